@@ -1,0 +1,5 @@
+"""`python -m bateia` is the `bateia` command."""
+
+from bateia.cli import main
+
+main()

@@ -1,0 +1,41 @@
+"""The `bateia` command. Each subcommand is the `command` of the module of its name, imported only when used."""
+
+import importlib
+import sys
+from typing import Any
+
+import click
+
+from bateia.cli import output
+from bateia.errors import BateiaError
+
+COMMANDS = ("build",)
+
+
+class Commands(click.Group):
+    """Finds subcommands lazily, and turns expected failures into a message and an exit code."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"bateia.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        wants_json = "--json" in ctx.args
+        try:
+            return super().invoke(ctx)
+        except (BateiaError, OSError) as error:
+            if wants_json:
+                output.print_json({"status": "error", "error": str(error)})
+            click.echo(f"Error: {output.printable(str(error))}", err=True)
+            sys.exit(error.exit_code if isinstance(error, BateiaError) else BateiaError.exit_code)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="bateia")
+def main() -> None:
+    """Build, check and publish data with dbt, and look into what each run did."""

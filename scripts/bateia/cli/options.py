@@ -1,0 +1,23 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+
+import click
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document and nothing else.")
+warehouse = click.option(
+    "--warehouse",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The DuckDB file. Default: BATEIA_WAREHOUSE, the project's profile, or bateia.duckdb here.",
+)
+project_dir = click.option(
+    "--project-dir",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The dbt project. Default: this folder if it holds one, else the Olist project.",
+)
+date_order = click.option(
+    "--date-order",
+    type=click.Choice(["dmy", "mdy"]),
+    envvar="BATEIA_DATE_ORDER",
+    help="How to read 03/04/2018 when no value in the file settles it.",
+)
