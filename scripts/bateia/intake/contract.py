@@ -1,0 +1,90 @@
+"""What a file must hold: its columns and their types."""
+
+import difflib
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from bateia.errors import BateiaError
+
+BOOKKEEPING = {"_source_file": "VARCHAR", "_source_line": "BIGINT", "_bad_values": "VARCHAR"}
+
+_SYNONYMS = {
+    "VARCHAR": "text varchar string char",
+    "BIGINT": "integer bigint int smallint tinyint long int2 int4 int8 int64",
+    "DECIMAL(18,2)": "money",
+    "DOUBLE": "double float real float4 float8 float64",
+    "BOOLEAN": "boolean bool",
+    "DATE": "date",
+    "TIMESTAMP": "timestamp datetime timestamp_ntz",
+    "TIME": "time",
+}
+_TYPES = {word: sql for sql, words in _SYNONYMS.items() for word in words.split()} | {
+    "double precision": "DOUBLE",
+    "character varying": "VARCHAR",
+    "timestamp without time zone": "TIMESTAMP",
+}
+
+
+def _sql_type(column: str, declared: str) -> str:
+    word = " ".join(str(declared).lower().split())
+    word = re.sub(r"^(varchar|char|character varying) ?\(\d+\)$", "text", word)
+    if word in _TYPES:
+        return _TYPES[word]
+    if match := re.fullmatch(r"(?:decimal|numeric) ?\( ?(\d+) ?(?:, ?(\d+) ?)?\)", word):
+        digits, scale = int(match[1]), int(match[2] or 0)
+        if 1 <= digits <= 38 and scale <= digits:
+            return f"DECIMAL({digits},{scale})"
+    if word.startswith(("decimal", "numeric")):
+        advice = "Give up to 38 digits and how many of them are decimals, as in decimal(18,2)."
+    else:
+        nearest = difflib.get_close_matches(word, _TYPES, n=1, cutoff=0)[0]
+        advice = (
+            f"Did you mean {nearest}? The types are text, integer, money, decimal(p,s), double, boolean, "
+            "date, timestamp and time."
+        )
+    raise BateiaError(f"Column {column} has the unknown type {declared!r}. {advice}")
+
+
+@dataclass(frozen=True)
+class Column:
+    """One column of a file. `spellings` are other names for it; `null_words` are values that mean empty."""
+
+    name: str
+    type: str
+    optional: bool = False
+    spellings: tuple[str, ...] = ()
+    null_words: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        _sql_type(self.name, self.type)
+        for setting in ("spellings", "null_words"):
+            given = getattr(self, setting) or ()
+            words = (given,) if isinstance(given, str) else given
+            if not isinstance(words, list | tuple) or not all(isinstance(word, str) for word in words):
+                raise BateiaError(f"Column {self.name}: {setting} must be a list of quoted words, not {given!r}.")
+            object.__setattr__(self, setting, tuple(words))
+
+    @property
+    def sql_type(self) -> str:
+        """The DuckDB type that the column is stored as."""
+        return _sql_type(self.name, self.type)
+
+
+@dataclass(frozen=True)
+class Contract:
+    """The columns of the file whose name, without its extension, is `name`."""
+
+    name: str
+    columns: tuple[Column, ...]
+    forbid_extra_columns: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "columns", tuple(self.columns))
+        if not self.columns:
+            raise BateiaError(f"The contract of {self.name} has no columns. List them, each with its type.")
+        for name, count in Counter(column.name.lower() for column in self.columns).items():
+            if name in BOOKKEEPING or not name.strip():
+                raise BateiaError(f"The contract of {self.name} cannot have a column named {name!r}. Rename it.")
+            if count > 1:
+                raise BateiaError(f"The contract of {self.name} lists the column {name} twice. Remove one.")
