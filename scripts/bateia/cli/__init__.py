@@ -9,7 +9,7 @@ import click
 from bateia.cli import output
 from bateia.errors import BateiaError
 
-COMMANDS = ("build",)
+COMMANDS = ("build", "table", "deps")
 
 
 class Commands(click.Group):

@@ -21,3 +21,13 @@ date_order = click.option(
     envvar="BATEIA_DATE_ORDER",
     help="How to read 03/04/2018 when no value in the file settles it.",
 )
+lookups_dir = click.option(
+    "--lookups-dir",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The store of lookup tables. Default: BATEIA_LOOKUPS_DIR, or lookups/ beside the warehouse.",
+)
+deps_file = click.option(
+    "--deps-file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The pins of the lookup tables. Default: BATEIA_DEPS_FILE, or deps.yml in the project.",
+)

@@ -1,0 +1,51 @@
+"""Uploading a CSV or Parquet file."""
+
+from pathlib import Path
+
+import duckdb
+
+from bateia import intake, sql
+from bateia.errors import DataError
+from bateia.lookups import content
+from bateia.lookups.store import Store, Version, check_table_name
+
+
+def upload_file(
+    store: Store, name: str, path: Path, key: str, *, max_rows: int = content.MAX_ROWS, date_order: str | None = None
+) -> tuple[Version, list[str]]:
+    """Store the file as a new version. Returns it, and what was adapted to read the file."""
+    check_table_name(name)
+    with path.open("rb") as file:
+        is_parquet = file.read(4) == b"PAR1"
+    with content.connect() as con:
+        if is_parquet:
+            upload, adapted = _load_parquet(con, path, key, max_rows), list[str]()
+        else:
+            upload, adapted = _load_csv(con, path, key, max_rows, date_order)
+        return store.add(con, name, content.checked(con, upload, key), key, path.name), adapted
+
+
+def _load_parquet(con: duckdb.DuckDBPyConnection, path: Path, key: str, max_rows: int) -> content.Upload:
+    rows = content.parquet(path)
+    try:
+        names = [row[0] for row in con.execute(f"describe select * from {rows}").fetchall()]
+        fields = con.execute(f"select name, num_children from parquet_schema({sql.file_literal(path)})").fetchall()[1:]
+        # DuckDB renames a repeated column. A flat file's own names show the repeat; a nested one is refused anyway.
+        content.check_names(names if any(children for _, children in fields) else [name for name, _ in fields], key)
+        content.check_size(con.execute(f"select count(*) from {rows}").fetchall()[0][0], max_rows)
+        con.execute(f"create table upload as select * from {rows}")
+    except duckdb.Error as error:
+        raise DataError(f"{path.name} cannot be read as Parquet: {str(error).splitlines()[0]}") from error
+    return content.Upload("upload", names)
+
+
+def _load_csv(
+    con: duckdb.DuckDBPyConnection, path: Path, key: str, max_rows: int, date_order: str | None
+) -> tuple[content.Upload, list[str]]:
+    contract = intake.infer_contract(con, path, date_order=date_order)
+    names = [column.name for column in contract.columns]
+    content.check_names(names, key)
+    report = intake.load_file(con, path, contract, "upload", date_order=date_order)
+    content.refuse([fault.message for fault in report.faults])
+    content.check_size(report.rows, max_rows)
+    return content.Upload("upload", names, "_source_line", "line"), list(report.form["adapted"])
