@@ -1,48 +1,161 @@
-"""Loads one file into one table."""
+"""Loads one file into one table, whatever its form."""
 
+import errno
 import hashlib
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory, gettempdir
 
-from duckdb import DuckDBPyConnection, Error
+from duckdb import DuckDBPyConnection
 
-from bateia.intake.contract import BOOKKEEPING, Contract
-from bateia.intake.report import Fault, Report, Unreadable
-from bateia.sql import file_literal, literal, name
+from bateia.errors import BateiaError
+from bateia.intake import finding, header
+from bateia.intake.contract import Contract
+from bateia.intake.converting import Outcome, Target
+from bateia.intake.delimited import TextFile
+from bateia.intake.encoding import scan
+from bateia.intake.parquet import ParquetFile
+from bateia.intake.report import Report, Unreadable, listed, printable
+from bateia.intake.values import Settings
 
 
 def load(
-    con: DuckDBPyConnection, folder: Path, contract: Contract, table: str, *, date_order: str | None = None
+    con: DuckDBPyConnection,
+    folder: Path,
+    contract: Contract,
+    table: str,
+    *,
+    date_order: str | None = None,
+    decimal_mark: str | None = None,
 ) -> Report:
-    """Find the contract's file in a folder, and load it."""
-    return load_file(con, folder / f"{contract.name}.csv", contract, table, date_order=date_order)
+    """Find the contract's file in a folder or a zip, and load it as `load_file` does."""
+    target = Target(con, table, contract.columns, f"{contract.name}.csv", Settings(date_order, decimal_mark))
+    try:
+        with scratch_folder() as scratch:
+            path, recorded = finding.find(Path(folder), contract.name, scratch)
+            report = load_file(con, path, contract, table, date_order=date_order, decimal_mark=decimal_mark)
+    except Unreadable as error:
+        target.clear()
+        return Report(faults=[error.fault(target.file)])
+    return replace(report, path=recorded)
 
 
 def load_file(
-    con: DuckDBPyConnection, path: Path, contract: Contract, table: str, *, date_order: str | None = None
+    con: DuckDBPyConnection,
+    path: Path,
+    contract: Contract,
+    table: str,
+    *,
+    date_order: str | None = None,
+    decimal_mark: str | None = None,
 ) -> Report:
-    """Replace `table` with the file's rows. Faults in the file go in the report."""
-    types = {column.name: column.sql_type for column in contract.columns} | BOOKKEEPING
-    con.execute(f"create or replace table {table} ({', '.join(f'{name(n)} {t}' for n, t in types.items())})")
-    source = f"read_csv({file_literal(path)}, all_varchar=true, header=true, quote='\"', escape='\"')"
-    typed = [f"try_cast(nullif(trim({name(c.name)}), '') as {c.sql_type})" for c in contract.columns]
-    bad = [
-        f"case when {value} is null and trim({name(c.name)}) <> '' "
-        f"then to_json({literal(c.name)}) || ':' || to_json({name(c.name)}) end"
-        for c, value in zip(contract.columns, typed, strict=True)
-    ]
+    """Replace `table` (a quoted name) with the file's rows, typed. Faults in the file go in the report.
+
+    The table has the contract's columns, then `_source_file`, `_source_line` and `_bad_values`. It is left with
+    no rows when there is any fault but bad values. `con` must be in autocommit, and used by this thread only.
+    """
+    path = Path(path)
+    target = Target(con, table, contract.columns, path.name, Settings(date_order, decimal_mark))
+    source = Source(path)
     try:
-        con.execute(
-            f"insert into {table} select {', '.join(typed)}, {literal(path.name)}, 1 + row_number() over (), "
-            f"nullif('{{' || concat_ws(',', {', '.join(bad)}) || '}}', '{{}}') from {source}"
-        )
-    except Error as error:
-        return Report(faults=[Unreadable(f"cannot be read: {error}").fault(path.name)])
-    rows, bad_rows = con.execute(f"select count(*), count(_bad_values) from {table}").fetchall()[0]
-    found = con.execute(
-        f"select key, count(*), min(_source_line, 5) from (select unnest(json_keys(_bad_values)) as key, "
-        f"_source_line from {table} where _bad_values is not null) group by key order by key"
-    ).fetchall()
-    faults = [Fault(c, "value", n, tuple(at), f"{path.name}, column {c}: bad values on {at}") for c, n, at in found]
-    with path.open("rb") as file:
-        checksum = hashlib.file_digest(file, "sha256").hexdigest()
-    return Report(str(path), path.stat().st_size, checksum, rows, bad_rows, {"format": "csv", "adapted": []}, faults)
+        with scratch_folder() as scratch:
+            report = _load(target, source.open(con, contract, scratch), contract)
+    except Unreadable as error:
+        report = Report(faults=[error.fault(path.name)])
+    if any(fault.kind != "value" for fault in report.faults):
+        target.clear()
+    if source.packed:
+        report.form["adapted"].insert(0, "gzip")
+    return replace(report, path=str(path.absolute()), size=source.size, checksum=source.checksum)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A folder for copies. A full disk is a broken environment; a file that cannot be opened is a fault of the file."""
+    with TemporaryDirectory(prefix="bateia-") as folder:
+        try:
+            yield Path(folder)
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                raise BateiaError(f"No space is left in {gettempdir()}. Free some, or set TMPDIR.") from error
+            raise Unreadable(f"cannot be opened: {error.strerror or error}. Check its path and permissions.") from error
+
+
+@dataclass
+class Source:
+    """A file on disk, and what is known of it so far."""
+
+    path: Path
+    size: int | None = None
+    checksum: str | None = None
+    packed: bool = False
+
+    def open(self, con: DuckDBPyConnection, contract: Contract | None, scratch: Path) -> TextFile | ParquetFile:
+        """Tell the file's form from its content, not its name."""
+        path = self.path
+        if not path.exists():
+            raise Unreadable(f"is missing: there is no {printable(str(path))}. Check the path.")
+        if not path.is_file():
+            raise Unreadable("is a folder or a pipe, not a file. Give the path of a CSV or Parquet file.")
+        self.size, start = path.stat().st_size, finding.first_bytes(path)
+        self.packed = start.startswith(b"\x1f\x8b")
+        if self.packed or _is_parquet(start):
+            with path.open("rb") as file:
+                self.checksum = hashlib.file_digest(file, "sha256").hexdigest()
+        if self.packed:
+            path = finding.gunzip(path, scratch / "unpacked")
+            start = finding.first_bytes(path)
+        elif not _duckdb_can_name(path):
+            path = shutil.copyfile(path, scratch / "renamed")
+        if _is_parquet(start):
+            return ParquetFile.open(con, path)
+        found = scan(path)
+        self.checksum = self.checksum or found.checksum
+        finding.refuse_impostor(start)
+        return TextFile.open(path, found, contract, scratch)
+
+
+def _is_parquet(start: bytes) -> bool:
+    return start.startswith(b"PAR1") and not start[4:5].decode("latin-1").isprintable()
+
+
+def _duckdb_can_name(path: Path) -> bool:
+    """Its globs take a backslash for the end of a folder's name, and its SQL holds only valid Unicode."""
+    text = str(path.absolute())
+    return (os.sep == "\\" or "\\" not in text) and text.isprintable()
+
+
+def _load(target: Target, file: TextFile | ParquetFile, contract: Contract) -> Report:
+    found = header.match(file.names, contract, target.file, file.header_line)
+    outcome = file.read(replace(target, place=file.place), found.positions)
+    faults = found.faults + outcome.faults
+    if not outcome.rows and all(fault.kind != "file" for fault in faults):
+        faults.insert(0, no_rows().fault(target.file))
+    form = file.form | {
+        "decimal_mark": outcome.decimal_mark,
+        "date_order": outcome.date_order,
+        "extra_columns": found.extra,
+        "absent_columns": found.absent,
+        "renamed_columns": found.renamed,
+        "adapted": _notes(file, found, outcome),
+    }
+    return Report(rows=outcome.rows, bad_rows=outcome.bad_rows, form=form, faults=faults)
+
+
+def no_rows() -> Unreadable:
+    return Unreadable("has a header but no rows. It needs at least one: export or download it again.")
+
+
+def _notes(file: TextFile | ParquetFile, found: header.Match, outcome: Outcome) -> list[str]:
+    extra = [name for name in found.extra if not header.is_index(name)]
+    notes = {
+        "index column skipped": len(extra) < len(found.extra),
+        f"extra columns not carried: {listed(extra, 5)}": bool(extra),
+        f"optional columns absent: {listed(found.absent, 5)}": bool(found.absent),
+        f"headers spelled differently: {listed(found.renamed.values(), 3)}": bool(found.renamed),
+    }
+    return [*file.notes(), *outcome.notes, *(note for note, applies in notes.items() if applies)]

@@ -1,0 +1,161 @@
+"""Finds the separator and the header in the first lines of a text file."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from bateia.intake import header, limits
+from bateia.intake.contract import Contract
+from bateia.intake.records import SPACES, Record, is_blank, lines, records, too_wide
+from bateia.intake.report import Unreadable, counted
+
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe"}
+_FIGURE = re.compile(r"\s*[-+]?[0-9][0-9.,:/ -]*")
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    header: Record
+    names: list[str]  # Without the empty columns at the end. A column that has no name is `column_3`.
+    width: int  # Fields in each row, those empty columns included.
+    titles: list[str]
+    declared: bool  # The first line is `sep=;`.
+    sample: list[Record]
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """The first lines as one separator splits them."""
+
+    separator: str
+    rows: list[Record]
+    errors: dict[int, Unreadable]
+
+
+def find_layout(path: Path, contract: Contract | None) -> Layout:
+    head = _head(path)
+    declared = re.fullmatch(r'(?i)"?sep=([,;\t|])"?[,;\t| ]*\n?', head[0]) if head else None
+    separators = [declared[1]] if declared else [s for s in SEPARATORS if any(s in text for text in head)] or [","]
+    readings = [_read(head, separator, 2 if declared else 1) for separator in separators]
+    if not all(reading.rows for reading in readings):
+        within = f" in its first {limits.HEAD_LINES} lines" if len(head) == limits.HEAD_LINES else ""
+        raise Unreadable(f"is empty: it has no header and no rows{within}. Export or download it again.")
+    reading, at = (_by_names(readings, contract) if contract else None) or _by_shape(readings)
+    found = reading.rows[at]
+    if found.line in reading.errors:
+        raise reading.errors[found.line]
+    sample = [row for row in reading.rows[at + 1 :] if row.line not in reading.errors]
+    names = _names(found, sample)
+    _refuse_data_above(reading.rows[:at], found, len(names))
+    titles = [head[row.line - 1].strip(SPACES + reading.separator)[:200] for row in reading.rows[:at]]
+    return Layout(reading.separator, found, names, _width(found, sample, len(names)), titles, bool(declared), sample)
+
+
+def _head(path: Path) -> list[str]:
+    head, size = [], 0
+    with path.open(encoding="utf-8-sig") as file:
+        for text in islice(lines(file), limits.HEAD_LINES):
+            head.append(text)
+            if (size := size + len(text)) > limits.RECORD_CHARACTERS:
+                break
+    return head
+
+
+def _read(head: list[str], separator: str, line: int) -> _Reading:
+    """The rows that are not blank. A line that does not parse is split roughly: it may be only a title."""
+    rows, errors = [], {}
+    while line <= len(head):
+        try:
+            row = next(records(islice(head, line - 1, None), separator, line))
+        except Unreadable as error:
+            errors[line] = error
+            row = Record(line, line, head[line - 1].replace('"', "").split(separator, limits.COLUMNS))
+        if not is_blank(row.fields) or line in errors:
+            rows.append(row)
+        line = row.last_line + 1
+    return _Reading(separator, rows, errors)
+
+
+def _by_names(readings: list[_Reading], contract: Contract) -> tuple[_Reading, int] | None:
+    """The first row that holds the most of the contract's names."""
+    wanted = header.keys(contract)
+    best, most = None, (0, False, 0, 0)
+    for reading in readings:
+        for at, row in enumerate(reading.rows):
+            count = len(wanted & {header.key(name) for name in row.fields if name})
+            if count and (score := (count, row.line not in reading.errors, -row.line, len(row.fields))) > most:
+                best, most = (reading, at), score
+            if count >= len(contract.columns) and row.line not in reading.errors:
+                break
+    return best
+
+
+def _by_shape(readings: list[_Reading]) -> tuple[_Reading, int]:
+    """The separator that splits the rows most evenly under a header of the same width."""
+
+    def merit(choice: tuple[_Reading, int]) -> tuple[bool, bool, float, int]:
+        reading, at = choice
+        rows = reading.rows[at:]
+        width = len(rows[0].fields)
+        even = sum(len(row.fields) == width and row.line not in reading.errors for row in rows)
+        return width > 1, not _has_figures(rows[0]), even / len(reading.rows), width
+
+    return max(((reading, _first_full_row(reading.rows)) for reading in readings), key=merit)
+
+
+def _filled(row: Record) -> int:
+    return sum(bool(value.strip(SPACES)) for value in row.fields)
+
+
+def _has_figures(row: Record) -> bool:
+    return any(_FIGURE.fullmatch(value) for value in row.fields)
+
+
+def _first_full_row(rows: list[Record]) -> int:
+    """Where the header is. Rows above it are titles only if they could not be a header themselves."""
+    usual = Counter(_filled(row) for row in reversed(rows)).most_common(1)[0][0]
+    if usual == 1 and len(rows[0].fields) == 1:
+        return 0
+    index_only = [len(row.fields) == 2 and not row.fields[0] for row in rows]
+    first = next((at for at, row in enumerate(rows) if _filled(row) > 1 or index_only[at]), 0)
+    if usual == 1 and len(rows[0].fields) >= len(rows[first].fields):
+        return 0
+    full = next((at for at, row in enumerate(rows) if _filled(row) + (not row.fields[0]) >= usual), first)
+    if full > first and not _has_figures(rows[full]):
+        set_apart = rows[full].line > rows[full - 1].last_line + 1
+        if set_apart or all(map(_has_figures, rows[full + 1 :] or rows[full:])):
+            return full
+    return first
+
+
+def _names(found: Record, sample: list[Record]) -> list[str]:
+    names = [name.strip(SPACES) for name in found.fields]
+    while len(names) > 1 and not names[-1]:
+        if sum(not is_blank(row.fields[len(names) - 1 : len(names)]) for row in sample) * 2 > len(sample):
+            break
+        names.pop()
+    if len(names) > limits.COLUMNS:
+        raise too_wide(found.line)
+    return [name or f"column_{place}" for place, name in enumerate(names, 1)]
+
+
+def _width(found: Record, sample: list[Record], named: int) -> int:
+    """Every row must have one width: an extra field in some rows only, even an empty one, may be a shifted row."""
+    widths = Counter({len(found.fields): 0})
+    widths.update(len(row.fields) for row in sample if len(row.fields) >= named and is_blank(row.fields[named:]))
+    width, count = widths.most_common(1)[0]
+    return width if count * 2 > len(sample) else len(found.fields)
+
+
+def _refuse_data_above(above: list[Record], found: Record, named: int) -> None:
+    data = [row.line for row in above if len(row.fields) >= named and _filled(row) * 2 > named]
+    if len(data) > (0 if named > 3 else 2):
+        raise Unreadable(
+            f"has its header on line {found.line}, below {counted(len(data), 'row')} of what looks like data (from "
+            f"line {data[0]}). Move the header to the top, or delete the rows above it.",
+            *data[:5],
+            count=len(data),
+        )

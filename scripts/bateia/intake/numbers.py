@@ -1,0 +1,154 @@
+"""Reads numbers: either decimal mark, thousands, currency signs and floating-point noise, but never by rounding."""
+
+import re
+from collections import Counter
+
+from bateia.intake.contract import Column
+from bateia.intake.report import counted
+from bateia.intake.values import Cells, Doubt, Reader, Settings, matches
+from bateia.sql import literal
+
+CURRENCY = r"R\$|US\$|\$|€|£"
+_GAPS = " \xa0\u2009\u202f'\u2019"
+_ONLY_POINT = r"-?(?:[0-9]+\.(?:[0-9]{1,2}|[0-9]{4,})|(?:0|[0-9]{4,})\.[0-9]{3})"
+
+
+def _shape(mark: str, thousands: str, most_groups: int) -> str:
+    groups = "|".join(f"(?:[{gap}][0-9]{{3}}){{1,{most_groups}}}" for gap in (thousands, _GAPS))
+    fraction = f"[{mark}][0-9]+"
+    bare = f"(?:[0-9]+(?:{fraction})?|{fraction})(?:[eE][+-]?[0-9]{{1,3}})?"
+    return f"[+-]?(?:{bare}|[1-9][0-9]{{0,2}}(?:{groups})(?:{fraction})?)"
+
+
+class Numbers(Reader):
+    """A value that can be read one way only is read that way. `1.234` and `1,234` follow the other values."""
+
+    def __init__(self, column: Column, cells: Cells, alias: str) -> None:
+        super().__init__(column, cells, alias)
+        self.exact = self.type != "DOUBLE"
+        self.digits, self.scale = map(int, re.findall(r"\d+", self.type) or (18, 0))
+        self.mark: str | None = None
+        self.currency = ""
+        if not self.exact:
+            self.expected = "a number"
+        elif self.type == "BIGINT":
+            self.expected = "a whole number"
+        else:
+            noun = "an amount of money" if column.type.lower() == "money" else "a number"
+            whole = counted(self.digits - self.scale, "digit")
+            self.expected = f"{noun} with at most {counted(self.scale, 'decimal')} and {whole} before them"
+
+    @property
+    def _holds_three_decimals(self) -> bool:
+        return not self.exact or self.scale >= 3
+
+    def plain_shape(self) -> str:
+        settled = self.cells.native or any(re.fullmatch(_ONLY_POINT, value) for value in self.cells.sample)
+        if self.exact:
+            scale = self.scale if settled else min(self.scale, 2)
+            return "-?[0-9]+" + (rf"(?:\.[0-9]{{1,{scale}}})?" if scale else "")
+        return r"-?[0-9]{1,40}(?:\.[0-9]+)?" if settled else r"-?[0-9]{1,40}(?:\.[0-9]{1,2})?"
+
+    def steps(self) -> list[str]:
+        text, body = self.text, f"{self.text}_body"
+        signs = literal(rf"^([+-]?)(?:{CURRENCY})[\pZ]*|[\pZ]*(?:{CURRENCY})$")
+        # A spreadsheet that mistakes a coordinate's point for thousands writes -23.545.621.281.152.600.
+        groups = 12 if self.exact else 4
+        point, comma = matches(body, _shape(".", ",", groups)), matches(body, _shape(",", ".", groups))
+        either = f"case when contains({body}, '.') or contains({body}, ',') then 'open' else 'none' end"
+        mark = f"case when {point} then case when {comma} then {either} else 'point' end when {comma} then 'comma' end"
+        return [
+            *super().steps(),
+            f"case when {matches(text, '-?[0-9.,]+')} then {text} "
+            f"else regexp_replace(replace({text}, '\u2212', '-'), {signs}, '\\1') end as {body}",
+            f"{mark} as {text}_mark",
+            f"case when {body} = {text} then '' else regexp_extract({text}, {literal(CURRENCY)}) end as {text}_sign",
+        ]
+
+    def spelling(self) -> list[str]:
+        body = f"{self.text}_body"
+        noise = f"strlen({body}) > 15 and {matches(body, f'.*[.,][0-9]{{{self.scale}}}(?:0000|9999)[0-9]*[1-9]')}"
+        return [
+            f"{self.text}_mark",
+            f"{self.text}_sign",
+            f"case when {self.exact} and {noise} then 'noise' else '' end",
+            f"case when contains({body}, ',') then ',' else '' end",
+        ]
+
+    def evidence(self) -> set[str]:
+        return set() if self.cells.native else {mark for mark, *_ in self.seen} & {"point", "comma"}
+
+    def settle(self, settings: Settings, elsewhere: set[str]) -> None:
+        own = self.evidence()
+        given = {settings.decimal_mark} if settings.decimal_mark else set()
+        choices = [{"point"} if self.cells.native else own, given, own or elsewhere]
+        self.mark = next((min(marks) for marks in choices if len(marks) == 1), None)
+        undecided = {comma for mark, _, _, comma in self.seen if mark == "open"}
+        if undecided == {""} and not (self.mark or own) and self.cells.separator == "," and self._holds_three_decimals:
+            self.mark = "point"
+            self.notes.append("point read as the decimal mark, as the separator is a comma")
+        if undecided and not self.mark:
+            self.doubt = Doubt(
+                f"{self.text}_mark = 'open'",
+                "could have decimals or thousands (1.234 or 1234), and the file does not settle its decimal mark",
+                "Say which it is with --decimal-mark point or --decimal-mark comma (the dbt var decimal_mark).",
+            )
+        self._note_spellings(own, bool(undecided))
+
+    def _note_spellings(self, own: set[str], undecided: bool) -> None:
+        if len(own) > 1:
+            self.notes.append("decimal points and decimal commas")
+        elif self.mark == "comma" and (own or undecided):
+            self.notes.append("decimal comma")
+        elif any(comma for *_, comma in self.seen) and not self.doubt:
+            self.notes.append("thousands separators")
+        signs: Counter[str] = Counter()
+        for (_, sign, _, _), count in self.seen.items():
+            signs[sign] += count
+        self.currency = max(sorted(set(signs) - {""}), key=signs.__getitem__, default="")
+        if self.currency:
+            self.notes.append(f"currency sign {self.currency} removed")
+        if any(noise for _, _, noise, _ in self.seen):
+            self.notes.append("floating-point noise removed")
+
+    def conversion(self) -> list[str]:
+        text, body, number = self.text, f"{self.text}_body", f"{self.text}_number"
+        mark = f"replace({text}_mark, 'open', {literal(self.mark or 'open')})"
+        steps = [
+            f"case when {text}_sign not in ('', {literal(self.currency)}) then null "
+            f"when {mark} in ('point', 'none') then regexp_replace({body}, {literal(f'[,{_GAPS}]')}, '', 'g') "
+            f"when {mark} = 'comma' then replace(regexp_replace({body}, {literal(f'[.{_GAPS}]')}, '', 'g'), ',', '.') "
+            f"end as {number}"
+        ]
+        if self.exact:
+            # R writes 100000 as 1e+05, and pandas 0.000015 as 1.5e-05. A spreadsheet's 1.23457E+11 has lost digits.
+            lossless = matches(number, r"[+-]?[0-9](?:e\+[01][0-9]|(?:\.[0-9]{1,9})?[eE]-0?[0-9])")
+            steps.append(
+                f"case when not contains(lower({number}), 'e') then {number} "
+                f"when {lossless} then try_cast({number} as decimal(38, 18))::varchar end as {text}_digits"
+            )
+        return steps
+
+    def value(self) -> str:
+        if not self.exact:
+            number = f"try_cast({self.text}_number as double)"
+            return f"case when isfinite({number}) then {number} end"
+        digits = f"{self.text}_digits"
+        fits = matches(digits, rf"[+-]?[0-9]*(?:\.[0-9]{{0,{self.scale}}}0*)?")
+        value = f"try_cast({digits} as {self.type})"
+        noise = (
+            matches(digits, rf"[+-]?[0-9]*\.[0-9]{{{self.scale}}}(?:0000|9999)[0-9]*")
+            + f" and strlen(trim(replace({digits}, '.', ''), '+-0')) >= 14"
+            + f" and abs(try_cast({digits} as double) - {value}::double) <= 1e-11 * abs({value}::double)"
+        )
+        return f"case when {fits} then {value} when {noise} then {value} end"
+
+    def hint(self, value: str) -> str | None:
+        sign = re.search(CURRENCY, value)
+        if sign and self.currency and sign[0] != self.currency:
+            return f"The column's other amounts are in {self.currency}, and one column holds one currency."
+        if re.fullmatch(r"-?[0-9]([.,][0-9]+)?E\+[0-9]+", value):
+            return "A spreadsheet writes long numbers as 1.23E+11 and drops digits: export them in full."
+        if self.exact and re.fullmatch(r"-?[0-9]+[.,][0-9]+", value):
+            return "Nothing is rounded for you."
+        return None

@@ -1,0 +1,131 @@
+"""How the text of one column becomes typed values, as SQL. DuckDB's casts are lenient, so shape is checked first."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from bateia.errors import BateiaError
+from bateia.intake.contract import Column
+from bateia.intake.rows import trimmed
+from bateia.sql import literal
+
+NOT_PLAIN = "bateia: not a plain value"
+NULL_WORDS = ("NULL", "NAN", "NA", "N/A", "#N/A", "\\N")
+
+Spellings = Counter[tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the user says of values that could be read two ways."""
+
+    date_order: str | None = None
+    decimal_mark: str | None = None
+
+    def __post_init__(self) -> None:
+        for setting, allowed in (("date_order", ("dmy", "mdy")), ("decimal_mark", ("point", "comma"))):
+            if (given := getattr(self, setting)) and given not in allowed:
+                raise BateiaError(f"{setting} must be {' or '.join(allowed)}, not {given!r}.")
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Values that the file does not say how to read: the SQL that picks them, what they are, and what to do."""
+
+    where: str
+    problem: str
+    advice: str
+
+
+@dataclass
+class Cells:
+    """One column of a file, as text."""
+
+    raw: str
+    sample: list[str] = field(default_factory=list)
+    native: bool = False  # The file stores numbers, and this is how DuckDB writes them.
+    separator: str | None = None
+
+
+def matches(value: str, pattern: str) -> str:
+    return f"regexp_full_match({value}, {literal(pattern)})"
+
+
+class Reader:
+    """Reads a text column; the base of the other readers.
+
+    `plain` is the one-pass reading of the usual spelling, and raises on anything else. The full reading has two
+    passes: `spelling` labels each value, `settle` draws conclusions from the labels, and `value` applies them.
+    `steps` and `conversion` name intermediate results, each of which can use those before it.
+    """
+
+    expected = "text"
+
+    def __init__(self, column: Column, cells: Cells, alias: str) -> None:
+        self.column, self.cells, self.text, self.type = column, cells, alias, column.sql_type
+        self.seen: Spellings = Counter()
+        self.doubt: Doubt | None = None
+        self.notes: list[str] = []
+
+    def cleaned(self) -> str:
+        """The trimmed text, or null."""
+        value = f"nullif({self.text}_trimmed, '')"
+        if self.column.null_words:
+            words = ", ".join(map(literal, self.column.null_words))
+            value = f"case when {self.text}_trimmed in ({words}) then null else {value} end"
+        if self.type != "VARCHAR":
+            words = ", ".join(map(literal, NULL_WORDS))
+            value = f"case when upper({self.text}_trimmed) in ({words}) then null else {value} end"
+        return value
+
+    def steps(self) -> list[str]:
+        return [f"{trimmed(self.cells.raw)} as {self.text}_trimmed", f"{self.cleaned()} as {self.text}"]
+
+    def plain_steps(self) -> list[str]:
+        return self.steps() if self.type == "VARCHAR" else []
+
+    def plain_shape(self) -> str:
+        return ""
+
+    def plain(self) -> str:
+        if self.type == "VARCHAR":
+            return self.text
+        raw, empty = self.cells.raw, ", ".join(map(literal, ("", *self.column.null_words)))
+        return (
+            f"case when {raw} is null or {raw} in ({empty}) then null "
+            f"when {matches(raw, self.plain_shape())} then cast({raw} as {self.type}) else error('{NOT_PLAIN}') end"
+        )
+
+    def spelling(self) -> list[str]:
+        return []
+
+    def evidence(self) -> set[str]:
+        """The decimal marks or date orders that this column's values prove."""
+        return set()
+
+    def settle(self, settings: Settings, elsewhere: set[str]) -> None:
+        """Decide how to read the column, given the evidence in all columns of its kind."""
+
+    def conversion(self) -> list[str]:
+        return []
+
+    def value(self) -> str:
+        """The typed value: null when the text breaks the contract."""
+        return self.text
+
+    def hint(self, value: str) -> str | None:
+        """What is wrong with a bad value, where that is not plain to see."""
+        return None
+
+
+class Booleans(Reader):
+    expected = "true or false (or yes or no, 1 or 0)"
+
+    def plain_shape(self) -> str:
+        return "(?i)true|false"
+
+    def value(self) -> str:
+        word = f"lower({self.text})"
+        return (
+            f"case when {word} in ('true', 't', 'yes', 'y', '1', '1.0') then true "
+            f"when {word} in ('false', 'f', 'no', 'n', '0', '0.0') then false end"
+        )
