@@ -11,7 +11,6 @@ from uuid import uuid4
 from duckdb import DuckDBPyConnection
 
 from bateia.errors import DataError
-from bateia.intake import header
 from bateia.intake.contract import BOOKKEEPING, Column, Contract
 from bateia.intake.converting import Target, convert
 from bateia.intake.delimited import TextFile
@@ -26,7 +25,7 @@ from bateia.sql import literal
 _SAMPLE_ROWS = 1000
 _AMOUNT = rf"[-\x{{2212}}]?(?:(?:{CURRENCY})\pZ*-?)?[0-9.,][0-9.,\pZ']*(?:[eE][+-][0-9]+|\pZ*(?:{CURRENCY}))?"
 # Values that a number would not give back: codes with a leading zero, long ids, phone numbers, too many digits.
-_CODE = r"-?0[0-9].*|-?[0-9]{16,}|[0-9]+(?: [0-9]+)+|[^1-9]*(?:[0-9][.,]?){17,}[1-9].*"
+_CODE = r"-?0[0-9].*|-?[0-9]{16,}|[0-9]+(?: [0-9]+)+|[^1-9]*[1-9][.,]?(?:[0-9][.,]?){16,}[1-9].*"
 # Each family: what all of a column's values look like, and its types from the narrowest.
 _FAMILIES = {
     "(?i)true|false": ["boolean"],
@@ -83,7 +82,7 @@ def _names(file: TextFile | ParquetFile) -> list[str]:
 def _stored_types(file: ParquetFile) -> dict[int, str]:
     types = {}
     for place, (name, stored) in enumerate(zip(file.names, file.types, strict=True)):
-        if header.is_index(name) and stored == "BIGINT" and name.startswith("_"):
+        if name == "__index_level_0__" and stored in ("INTEGER", "BIGINT"):
             continue
         type_ = next((type_ for pattern, type_ in _PARQUET_TYPES.items() if re.fullmatch(pattern, stored)), None)
         if not type_ and not re.fullmatch(r"BOOLEAN|DATE|DECIMAL\(\d+,\d+\)", stored):

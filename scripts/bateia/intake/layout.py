@@ -38,7 +38,7 @@ class _Reading:
 def find_layout(path: Path, contract: Contract | None) -> Layout:
     head = _head(path)
     declared = re.fullmatch(r'(?i)"?sep=([,;\t|])"?[,;\t| ]*\n?', head[0]) if head else None
-    separators = [declared[1]] if declared else [s for s in SEPARATORS if any(s in text for text in head)] or [","]
+    separators = [declared[1]] if declared else [s for s in SEPARATORS if s == "," or s in "".join(head)]
     readings = [_read(head, separator, 2 if declared else 1) for separator in separators]
     if not all(reading.rows for reading in readings):
         within = f" in its first {limits.HEAD_LINES} lines" if len(head) == limits.HEAD_LINES else ""
@@ -100,8 +100,10 @@ def _by_shape(readings: list[_Reading]) -> tuple[_Reading, int]:
         reading, at = choice
         rows = reading.rows[at:]
         width = len(rows[0].fields)
+        if width == 1:
+            return False, False, 0, 1
         even = sum(len(row.fields) == width and row.line not in reading.errors for row in rows)
-        return width > 1, not _has_figures(rows[0]), even / len(reading.rows), width
+        return True, not _has_figures(rows[0]), even / len(reading.rows), width
 
     return max(((reading, _first_full_row(reading.rows)) for reading in readings), key=merit)
 
