@@ -7,9 +7,9 @@ import zipfile
 from decimal import Decimal
 
 import pytest
-from intake_kit import DATABASE, contract, read, stored
 
 from bateia.intake import Column, Contract, limits, load, rows
+from intake_kit import DATABASE, contract, read, stored
 
 COLUMNS = "id text, city text, price money"
 CLEAN = 'id,city,price\n#1,são paulo,1.50\n2,"a, ""b""\nc",20.00\n3,,3.25\n'

@@ -1,10 +1,10 @@
 """Contracts for files that have none."""
 
 import pytest
-from intake_kit import DATABASE, read
 
 from bateia.errors import DataError
 from bateia.intake import infer_contract
+from intake_kit import DATABASE, read
 
 
 def infer(folder, text, **settings):

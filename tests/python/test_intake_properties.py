@@ -10,11 +10,10 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from random import Random
 
-from intake_kit import DATABASE, contract, read
-
 from bateia.errors import DataError
 from bateia.intake import infer_contract, load
 from bateia.intake.delimited import TextFile
+from intake_kit import DATABASE, contract, read
 
 ROUNDS = int(os.environ.get("BATEIA_TEST_ROUNDS", "1"))
 COLUMNS = "id text, note text, n integer, price money, rate double, at timestamp"

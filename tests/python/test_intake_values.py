@@ -5,10 +5,10 @@ from datetime import date, datetime, time
 from decimal import Decimal
 
 import pytest
-from intake_kit import read
 
 from bateia.errors import BateiaError
 from bateia.intake import Column, Contract
+from intake_kit import read
 
 
 def column(folder, type_, values, **settings):
