@@ -1,0 +1,24 @@
+name: bateia
+version: 0.1.0
+profile: bateia
+require-dbt-version: [">=1.11.0", "<2.0.0"]
+
+flags:
+  send_anonymous_usage_stats: false
+
+clean-targets: [target, logs]
+
+on-run-start: "{{ bateia.start_run() }}"
+on-run-end: "{{ bateia.finish_run(results) }}"
+
+models:
+  bateia:
+    +materialized: table
+    staging:
+      +docs: {node_color: "#2f6f8f"}
+    quarantine:
+      +materialized: view
+      +meta: {bateia_publish: true}
+      +docs: {node_color: "#b3541e"}
+    marts:
+      +docs: {node_color: "#a8821a"}

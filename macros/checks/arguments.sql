@@ -1,0 +1,78 @@
+{#- Checks on a rule's arguments. They run at parse, before any data is read. -#}
+
+{% macro _bad_argument(problem) %}
+    {% set table = modules.re.findall("'([^']+)'", model.test_metadata.kwargs.model) | join('.') %}
+    {% set column = model.test_metadata.kwargs.get('column_name') %}
+    {% do bateia._refuse('the rule ' ~ model.test_metadata.name ~ ' on ' ~ table ~ ('.' ~ column if column else '')
+        ~ ': ' ~ problem) %}
+{% endmacro %}
+
+
+{% macro _require(condition, problem) %}
+    {% if not condition %}{% do bateia._bad_argument(problem) %}{% endif %}
+{% endmacro %}
+
+
+{#- Refuses an argument that is neither the rule's own nor shared by all rules. -#}
+{% macro _known_arguments(options, own) %}
+    {% set shared = ['action', 'warn_above', 'fail_above', 'critical', 'nulls'] %}
+    {% for name in options if name not in shared %}
+        {% do bateia._require(name != 'column_name', 'declare it on the table, not under a column.') %}
+        {% do bateia._bad_argument(bateia._unknown('argument', name, own + shared + ['name', 'description', 'where'])) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro _choice(what, value, allowed) %}
+    {% if value not in allowed %}
+        {% do bateia._bad_argument(bateia._unknown(what, value, allowed | map('string') | map('lower') | list)) %}
+    {% endif %}
+    {{ return(value) }}
+{% endmacro %}
+
+
+{#- The quoted name of the column that a rule must be declared on. -#}
+{% macro _column(column_name) %}
+    {% do bateia._require(column_name, 'declare it under a column, or give column_name.') %}
+    {{ return(bateia._name(column_name)) }}
+{% endmacro %}
+
+
+{#- Checks the `to` of a rule that compares two tables, and returns the name in it. -#}
+{% macro _target_name() %}
+    {% set to = model.test_metadata.kwargs.get('to', '') | string %}
+    {% set found = modules.re.search('(ref|source) *[(].*?([^\'"]+)[\'"] *(,[^\'"]*=[^)]*)?[)]', to) %}
+    {% do bateia._require(found, "give to: ref('a_model') or source('a_source', 'a_table').") %}
+    {{ return(found[2]) }}
+{% endmacro %}
+
+
+{#- Checks `min` and `max`, and returns them in words. -#}
+{% macro _bounds(min, max, counts=false) %}
+    {% set given = [min, max] | reject('none') | list %}
+    {% do bateia._require(given, 'give min, max or both.') %}
+    {% set moment = '[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9:.]{5,})?|[0-9]{2}:[0-9]{2}(:[0-9.]+)?' %}
+    {% for bound in given %}
+        {% if counts %}
+            {% do bateia._require(bound is integer and bound >= 0, '"' ~ bound ~ '" is not a whole number from 0.') %}
+        {% else %}
+            {% do bateia._require(
+                bound is number and bound is not boolean or modules.re.fullmatch(moment, bound | string),
+                '"' ~ bound ~ '" is not a number, a date like 2018-03-01 or a time like "10:59:00".') %}
+        {% endif %}
+    {% endfor %}
+    {% if given | length == 1 %}{{ return('at most ' ~ max if min is none else 'at least ' ~ min) }}{% endif %}
+    {% do bateia._require((min is number) == (max is number), 'min and max must be of one type.') %}
+    {% do bateia._require(min <= max if min is number else min | string <= max | string,
+        'min (' ~ min ~ ') is above max (' ~ max ~ ').') %}
+    {{ return('between ' ~ min ~ ' and ' ~ max) }}
+{% endmacro %}
+
+
+{#- SQL for "within the bounds". NaN sorts above infinity, so an open top is closed there. -#}
+{% macro _within(value, min, max) %}
+    {% set top = bateia._literal(max) if max is not none else "cast('inf' as double)" if min is number else none %}
+    {% set parts = ([value ~ ' >= ' ~ bateia._literal(min)] if min is not none else [])
+        + ([value ~ ' <= ' ~ top] if top else []) %}
+    {{ return(parts | join(' and ')) }}
+{% endmacro %}

@@ -1,0 +1,8 @@
+# Makes this folder a dbt package of its own: `git: <url>` with `subdirectory: macros`.
+name: bateia
+version: 0.1.0
+require-dbt-version: [">=1.11.0", "<2.0.0"]
+macro-paths: ["."]
+
+on-run-start: "{{ bateia.start_run() }}"
+on-run-end: "{{ bateia.finish_run(results) }}"

@@ -1,0 +1,59 @@
+{#- dbt ignores a package's seed materialization, so another project repeats these three lines. -#}
+{% materialization seed, adapter='duckdb' %}
+    {{ return(bateia.load_seed()) }}
+{% endmaterialization %}
+
+
+{#- Loads a seed that has a contract from the data folder. Any other seed is left to dbt. -#}
+{% macro load_seed() %}
+    {% set contract = bateia._contract(model) %}
+    {% if not contract %}{{ return(dbt.materialization_seed_default()) }}{% endif %}
+
+    {% set columns = [] %}
+    {% for column in model.columns.values() if not column.name.startswith('_') %}
+        {% set options = dict(column.meta, **column.get('config', {}).get('meta', {})).get('bateia', {}) %}
+        {% do columns.append(dict(options, name=column.name, type=column.get('data_type') or 'text')) %}
+    {% endfor %}
+    {% set existing = load_cached_relation(this) %}
+    {% if existing and not existing.is_table %}{% do adapter.drop_relation(existing) %}{% do adapter.commit() %}{% endif %}
+    {{ run_hooks(pre_hooks) }}
+
+    {% set report = bateia._python('load_seed', {
+        'table': this | string,
+        'folder': bateia._setting('data_dir') or model.root_path ~ '/' ~ modules.re.sub('[^/\\\\]*$', '', model.original_file_path),
+        'name': model.name,
+        'columns': columns,
+        'forbid_extra_columns': contract.forbid_extra_columns,
+        'date_order': bateia._setting('date_order'),
+    }) %}
+    {% do bateia._memo('files').update({model.unique_id: report}) %}
+
+    {{ run_hooks(post_hooks) }}
+    {% if pre_hooks or post_hooks %}{% do adapter.commit() %}{% endif %}
+    {% set shown = run_query('select * from ' ~ this ~ ' limit 10') if invocation_args_dict.get('show') else none %}
+    {% do store_result('agate_table', response='OK', agate_table=shown) %}
+    {% do store_raw_result('main', message='READ ' ~ report.rows, code='READ', rows_affected=report.rows) %}
+    {{ return({'relations': [this.incorporate(type='table')]}) }}
+{% endmacro %}
+
+
+{% macro _contract(node) %}
+    {{ return(bateia._project().rules_on.get(node.unique_id, []) | selectattr('kind', 'eq', 'contract') | first | default(none)) }}
+{% endmacro %}
+
+
+{#- What reading a seed's file found. The table's comment keeps it for a later `dbt test`. -#}
+{% macro _file_report(seed) %}
+    {{ return(bateia._memo('files').get(seed.unique_id) or adapter.dispatch('_stored_report', 'bateia')(seed)) }}
+{% endmacro %}
+
+{% macro default___stored_report(seed) %}
+    {% set rows = run_query('select comment from duckdb_tables() where comment is not null'
+        ~ ' and database_name = ' ~ bateia._literal(seed.database)
+        ~ ' and schema_name = ' ~ bateia._literal(seed.schema) ~ ' and table_name = ' ~ bateia._literal(seed.alias)) %}
+    {% if not rows or not fromjson(rows[0][0]) %}
+        {% do bateia._refuse(seed.name ~ ' has not been read under its contract. Run `dbt build`. In another project, '
+            ~ 'a macro file must also hold the seed materialization that calls bateia.load_seed().') %}
+    {% endif %}
+    {{ return(fromjson(rows[0][0])) }}
+{% endmacro %}

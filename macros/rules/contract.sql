@@ -1,0 +1,29 @@
+{% test contract(model, forbid_extra_columns=false) %}
+    {% do bateia._known_arguments(kwargs, ['forbid_extra_columns']) %}
+    {% do bateia._choice('action', kwargs.get('action', 'fail'), ['fail', 'quarantine']) %}
+    {% do bateia._require(kwargs.get('action') == 'quarantine' or 'fail_above' not in kwargs,
+        'a value that breaks a contract cannot be kept. With fail_above, use action: quarantine.') %}
+    {% set rule = bateia._declare('contract', kwargs, [], {
+        'forbid_extra_columns': bateia._choice('value of forbid_extra_columns', forbid_extra_columns, [true, false]),
+        'expects': 'The file must have rows, with the declared columns and types'}) %}
+    {% if not bateia._running() %}
+        {{ return(bateia._unmeasured('select * from ' ~ model ~ ' where _bad_values is not null')) }}
+    {% endif %}
+
+    {% set report = bateia._file_report(rule.table) %}
+    {% set tolerated = rule.action == 'quarantine' and not bateia._exceeds(rule.limits.fail, report.bad_rows, report.rows) %}
+    {% set checks = {} %}
+    {% for fault in report.faults %}
+        {% set check = checks.setdefault(fault.column, bateia._check(rule, 'quarantine', {
+            'column_name': fault.column, 'failed_rows': 0, 'total_rows': report.rows, 'detail': '', 'failures': []})) %}
+        {% do check.update({
+            'status': check.status if tolerated and fault.kind == 'value' else 'fail',
+            'failed_rows': check.failed_rows + fault.count,
+            'detail': (check.detail ~ ' ' ~ fault.message) | trim}) %}
+        {% for line in fault.lines %}
+            {% do check.failures.append({'source_file': report.file, 'source_line': line}) %}
+        {% endfor %}
+    {% endfor %}
+    {{ bateia._verdict(checks.values() | list or [bateia._check(rule, 'pass', {
+        'failed_rows': 0, 'total_rows': report.rows, 'detail': report.form.get('adapted', []) | join('; ') or none})]) }}
+{% endtest %}

@@ -1,0 +1,11 @@
+{% test relationship(model, column_name=none, to=none, field=none) %}
+    {% do bateia._known_arguments(kwargs, ['to', 'field']) %}
+    {% set column = bateia._column(column_name) %}
+    {% set other = 'parent_rows.' ~ bateia._name(field or column_name) %}
+    {{ bateia._row_rule('relationship', kwargs, [column_name], {
+        'passes': 'case when ' ~ column ~ ' is not null then ' ~ column
+            ~ ' in (select ' ~ other ~ ' from <parent> as parent_rows where ' ~ other ~ ' is not null) end',
+        'slot': 'parent',
+        'expects': column_name ~ ' must be found in ' ~ bateia._target_name(),
+    }) }}
+{% endtest %}

@@ -1,0 +1,51 @@
+{#- The rows of quality.nodes: what ran, for how long, and hashes that tell later what changed in it. -#}
+{% macro _node_records(results) %}
+    {% set project, records = bateia._project(), [] %}
+    {% for result in results if result.node.unique_id in project.nodes %}
+        {% set node = project.nodes[result.node.unique_id] %}
+        {% set record = {
+            'name': node.alias, 'kind': node.resource_type, 'status': result.status | string,
+            'seconds': result.execution_time, 'path': node.original_file_path,
+        } %}
+        {% if node.resource_type == 'test' %}
+            {% set rule = project.rules.get(node.unique_id) %}
+            {% set definition = [node.raw_code, node.get('test_metadata'), node.config.where, rule and rule.get('passes')] %}
+            {% do record.update({
+                'name': rule.table.name ~ '.' ~ bateia._check_names(rule)[0] if rule else node.name,
+                'source_hash': local_md5(definition | string)}) %}
+        {% else %}
+            {% set parents = [] %}
+            {% for id in node.depends_on.get('nodes', []) %}{% do parents.append(bateia._label(project.nodes[id])) %}{% endfor %}
+            {% set public = project.nodes.get(project.models.get(node.config.meta.get('bateia_rules_of'))) %}
+            {% do record.update({
+                'schema_name': node.schema, 'parents': tojson(parents), 'rules_of': public and public.alias,
+                'source_hash': local_md5(node.raw_code or bateia._contract_text(node)),
+                'compiled_hash': bateia._compiled_hash(result.node)}) %}
+        {% endif %}
+        {% do records.append(record) %}
+    {% endfor %}
+    {{ return(records) }}
+{% endmacro %}
+
+
+{% macro _contract_text(seed) %}
+    {% for column in seed.columns.values() %}{{ column.name }} {{ column.data_type }} {{ column.meta }}{% endfor %}
+{% endmacro %}
+
+
+{#- Covers the macros and vars that a model uses. It leaves out the rules, which have hashes of their own,
+    and the warehouse's name, which may change. -#}
+{% macro _compiled_hash(node) %}
+    {% if node.resource_type == 'seed' or not node.compiled_code %}{{ return(none) }}{% endif %}
+    {% set sql = node.compiled_code.replace(bateia._memo('tagged').get(node.unique_id, ''), '') %}
+    {{ return(local_md5(sql.replace(adapter.quote(node.database or '') ~ '.', '').split() | join(' '))) }}
+{% endmacro %}
+
+
+{% macro _hash_of(records) %}
+    {% set lines = [] %}
+    {% for record in records %}
+        {% do lines.append(record.name ~ ' ' ~ record.source_hash ~ ' ' ~ record.get('compiled_hash')) %}
+    {% endfor %}
+    {{ return(local_md5(lines | sort | join('\n'))) }}
+{% endmacro %}
