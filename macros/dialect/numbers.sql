@@ -28,3 +28,13 @@
             as total
     from (select md5_number({{ text }}) as row_hash from {{ relation }})
 {% endmacro %}
+
+
+{#- Calendar days from one date or time to another. -#}
+{% macro days_between(earlier, later) %}
+    {{ return(adapter.dispatch('days_between', 'bateia')('cast(' ~ earlier ~ ' as date)', 'cast(' ~ later ~ ' as date)')) }}
+{% endmacro %}
+
+{% macro default__days_between(earlier, later) %}
+    {{ return('cast(' ~ later ~ ' - ' ~ earlier ~ ' as bigint)') }}
+{% endmacro %}

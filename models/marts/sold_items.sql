@@ -1,0 +1,13 @@
+{{ config(materialized='view') }}
+
+select
+    items.order_id,
+    items.product_id,
+    items.seller_id,
+    items.price,
+    orders.purchase_year,
+    orders.purchase_month,
+    orders.delivered_on_time
+from {{ ref('stg_order_items') }} as items
+inner join {{ ref('orders_fact') }} as orders on items.order_id = orders.order_id
+where orders.order_status not in ('canceled', 'unavailable')

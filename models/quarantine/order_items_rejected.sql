@@ -1,0 +1,1 @@
+{{ bateia.rejected(ref('order_items_tagged')) }}

@@ -1,0 +1,1 @@
+{{ bateia.rejected(ref('orders_fact_tagged')) }}

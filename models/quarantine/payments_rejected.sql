@@ -1,0 +1,1 @@
+{{ bateia.rejected(ref('payments_tagged')) }}

@@ -1,0 +1,1 @@
+{{ bateia.rejected(ref('reviews_tagged')) }}

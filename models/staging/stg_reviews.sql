@@ -1,0 +1,3 @@
+{{ config(materialized='view') }}
+
+{{ bateia.kept(ref('reviews_tagged')) }}

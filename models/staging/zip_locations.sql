@@ -1,0 +1,7 @@
+{{ config(materialized='view') }}
+
+select
+    zip_code_prefix,
+    lat,
+    lng
+from {{ ref('stg_geolocation') }}

@@ -1,0 +1,31 @@
+"""What a run record says about where the run happened."""
+
+import subprocess
+from importlib import metadata
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+
+def describe(_: DuckDBPyConnection | None, project_dir: str) -> dict[str, Any]:
+    """The project's git commit, if it has one, and the versions of the packages that run it."""
+    versions = {}
+    for package in ("bateia", "dbt-duckdb"):
+        try:
+            versions[package] = metadata.version(package)
+        except metadata.PackageNotFoundError:
+            continue
+    return {"git_commit": _git_commit(project_dir), "versions": versions}
+
+
+def _git_commit(project_dir: str) -> str | None:
+    # An installed copy of the project may lie inside some other repository, which does not track it.
+    try:
+        _git(project_dir, "ls-files", "--error-unmatch", "dbt_project.yml")
+        return _git(project_dir, "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*")
+    except (OSError, subprocess.CalledProcessError):
+        return None
+
+
+def _git(folder: str, *arguments: str) -> str:
+    return subprocess.run(["git", "-C", folder, *arguments], capture_output=True, text=True, check=True).stdout.strip()

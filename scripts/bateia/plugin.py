@@ -1,0 +1,31 @@
+"""The dbt-duckdb plugin, through which macros call Python under plain `dbt build`."""
+
+import pkgutil
+from typing import Any
+
+from dbt.adapters.duckdb.plugins import BasePlugin
+from duckdb import DuckDBPyConnection
+
+from bateia.errors import BateiaError
+
+# What `bateia._python(name, arguments)` may call. Each takes a cursor and the arguments, and answers in plain values.
+FUNCTIONS = {
+    "environment": "bateia.environment:describe",
+    "load_seed": "bateia.seeds:load_seed",
+}
+
+
+class Plugin(BasePlugin):
+    """`store` is the one hook that Jinja can reach with values of its own, so calls travel through it."""
+
+    def configure_connection(self, conn: DuckDBPyConnection) -> None:
+        self._connection = conn
+
+    def store(self, target_config: Any) -> None:
+        call = target_config.config
+        function = pkgutil.resolve_name(FUNCTIONS[call["function"]])
+        try:
+            with self._connection.cursor() as cursor:
+                call["answer"] = function(cursor, **call["arguments"])
+        except (BateiaError, OSError) as error:
+            call["error"] = str(error)
