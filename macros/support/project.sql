@@ -42,8 +42,8 @@
     {% set names = modules.re.findall('[\'"]([^\'"]+)[\'"]', text) %}
     {% for id in test.depends_on.nodes %}
         {% set node = nodes[id] %}
-        {% if [node.source_name, node.name] == names if node.resource_type == 'source'
-            else 'source(' not in text and node.name in names %}
+        {% if ([node.source_name, node.name] == names if node.resource_type == 'source'
+            else 'source(' not in text and node.name in names) %}
             {{ return(node) }}
         {% endif %}
     {% endfor %}
