@@ -4,13 +4,23 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from bateia.building import build as build
     from bateia.errors import BateiaError as BateiaError
     from bateia.errors import DataError as DataError
     from bateia.lookups.frames import TableUpload as TableUpload
     from bateia.lookups.frames import create_table_from_dataframe as create_table_from_dataframe
+    from bateia.records import Check as Check
+    from bateia.records import Dataset as Dataset
+    from bateia.records import Run as Run
+    from bateia.records import SetAside as SetAside
 
 # Each public name and its module, which is imported on first use so that commands start quickly.
 _PUBLIC = {
+    "build": "bateia.building",
+    "Check": "bateia.records",
+    "Dataset": "bateia.records",
+    "Run": "bateia.records",
+    "SetAside": "bateia.records",
     "BateiaError": "bateia.errors",
     "DataError": "bateia.errors",
     "TableUpload": "bateia.lookups.frames",

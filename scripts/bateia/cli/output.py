@@ -15,6 +15,7 @@ from rich.text import Text
 
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _PIPED_WIDTH = 200
+_NUMBERS = (int, float, decimal.Decimal)
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -35,15 +36,16 @@ def say(text: str = "", style: str = "") -> None:
     console().print(Text(printable(text), style=style), soft_wrap=True)
 
 
-def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Print rows under their headers, with numbers to the right and nulls blank."""
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, grouped: bool = False) -> None:
+    """Print rows under their headers, with numbers to the right and nulls blank. `grouped` marks thousands."""
     body = list(rows)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, header in enumerate(headers):
-        numeric = any(type(row[index]) in (int, float, decimal.Decimal) for row in body)
+        numeric = any(type(row[index]) in _NUMBERS for row in body)
         table.add_column(Text(printable(header)), justify="right" if numeric else "left", overflow="fold")
     for row in body:
-        table.add_row(*(Text("" if cell is None else printable(str(cell))) for cell in row))
+        cells = (f"{cell:,}" if grouped and type(cell) in _NUMBERS else cell for cell in row)
+        table.add_row(*(Text("" if cell is None else printable(str(cell))) for cell in cells))
     console().print(table)
 
 

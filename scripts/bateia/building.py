@@ -1,0 +1,44 @@
+"""`bateia.build`: one whole `dbt build`, and its record."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from bateia.errors import BateiaError
+from bateia.project import find_project
+from bateia.records import Run
+from bateia.runner import Progress, run_dbt
+
+
+def build(
+    *,
+    project_dir: Path | str | None = None,
+    warehouse: Path | str | None = None,
+    data_dir: Path | str | None = None,
+    publish: bool = True,
+    allow_shrink: bool = False,
+    date_order: str | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> Run:
+    """Build, check and publish. A run that stopped is returned like any other: look at its `status`.
+
+    Raises BateiaError when dbt could not finish a record: a project that does not parse, a locked file.
+    """
+    project = find_project(project_dir, warehouse)
+    data_dir = data_dir or os.environ.get("BATEIA_DATA_DIR")
+    if data_dir and not Path(data_dir).expanduser().exists():
+        raise BateiaError(f"The data folder {data_dir} does not exist. Check --data-dir.")
+    settings = {
+        "data_dir": Path(data_dir).expanduser().absolute() if data_dir else None,
+        "no_publish": not publish or None,
+        "allow_shrink": allow_shrink or None,
+        "date_order": date_order,
+    }
+    outcome = run_dbt(project, ["build"], settings, on_progress)
+    if outcome.run is None or outcome.run.status == "running":
+        raise BateiaError(
+            outcome.error or "dbt built the project but left no record. Is the bateia package in its packages.yml?"
+        )
+    if not outcome.success and outcome.run.status in ("published", "unpublished"):
+        raise BateiaError(f"Run {outcome.run.run_id[:8]} ended as {outcome.run.status}, but then: {outcome.error}")
+    return outcome.run

@@ -1,0 +1,89 @@
+"""A run on one screen: what was published, set aside and warned about, or why it stopped and what to do."""
+
+from collections import Counter
+
+from bateia.cli.output import print_table, say
+from bateia.records import Check, Run
+
+_MOST = 8
+_ADVICE = {
+    "contract": "Mend the file where the message points, and build again.",
+    "reconcile": "A model loses, repeats or changes rows: look at its joins and filters.",
+    "max_quarantine_rate": "Too many rows break the rules. `bateia trace` lists them; mend them at the source.",
+    "volume_change": "Check that the files are whole.",
+    "unit_test": "A model no longer does what its unit test expects. Mend whichever is wrong.",
+}
+_DEFAULT_ADVICE = "Mend these rows at the source, or change the rule in the model's YAML, and build again."
+
+
+def print_summary(run: Run) -> None:
+    counts = Counter(check.status for check in run.checks)
+    tally = ", ".join(
+        f"{counts[key]} {key}" for key in ("pass", "quarantine", "warn", "fail", "skipped") if counts[key]
+    )
+    seconds = ((run.finished_at or run.started_at) - run.started_at).total_seconds()
+    headline, style = {
+        "published": ("Published", "green"),
+        "unpublished": ("Not published", "yellow"),
+        "stopped": ("Stopped", "red"),
+    }.get(run.status, ("Error", "red"))
+    say(f"{headline}: run {run.run_id[:8]}, {seconds:.1f} s. Checks: {tally or 'none'}.", f"bold {style}")
+    if run.error:
+        _print_stop(run)
+    else:
+        _print_result(run)
+
+
+def _print_stop(run: Run) -> None:
+    say("Nothing was published: the schema `published` is as it was.\n")
+    failed = [check for check in run.checks if check.status == "fail"]
+    if run.status != "stopped" or not failed or "max_failed_checks" in (run.error or ""):
+        say(run.error or "")
+        return
+    # Every fault of every file is shown, so that one round of mending is enough.
+    _print_checks(failed, "red", len(failed) if failed[0].kind == "contract" else _MOST)
+    say()
+    for advice in dict.fromkeys(_ADVICE.get(check.kind, _DEFAULT_ADVICE) for check in failed):
+        say(advice)
+
+
+def _print_result(run: Run) -> None:
+    if run.note:
+        say(run.note)
+    outputs = [data for data in run.datasets if data.role == "output" and not data.rejects_of]
+    cells = [(data.name, data.rows) for data in outputs]
+    half = (len(cells) + 1) // 2
+    if cells:
+        say()
+        pairs = zip(cells[:half], [*cells[half:], ("", None)], strict=False)
+        print_table(["Table", "Rows", "Table", "Rows"], [(*left, *right) for left, right in pairs], grouped=True)
+
+    say()
+    if run.set_aside:
+        rows = [(part.table_name, part.failed_rules, part.rows, part.amount) for part in run.set_aside]
+        print_table(["Set aside from", "Rules", "Rows", "Money"], rows[:_MOST], grouped=True)
+        _print_rest(len(rows) - _MOST)
+    else:
+        say("Nothing was set aside.")
+
+    if warnings := [check for check in run.checks if check.status in ("warn", "fail")]:
+        say("\nWarnings", "bold")
+        _print_checks(warnings, "yellow", _MOST // 2)
+    for data in run.datasets:
+        if adapted := (data.form or {}).get("adapted"):
+            say(f"Read {data.name} with: {'; '.join(adapted)}.", "dim")
+
+
+def _print_checks(checks: list[Check], style: str, most: int) -> None:
+    for check in checks[:most]:
+        say(
+            f"{check.table_name} {check.rule}" + (" (failed)" if style != "red" and check.status == "fail" else ""),
+            style,
+        )
+        say(f"  {check.detail or check.status}")
+    _print_rest(len(checks) - most)
+
+
+def _print_rest(count: int) -> None:
+    if count > 0:
+        say(f"... and {count} more in `bateia trace`.")

@@ -1,0 +1,54 @@
+import os
+import shutil
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from harness import Shop
+
+
+@pytest.fixture(scope="session")
+def new_shop(tmp_path_factory):
+    """Makes shops that share dbt's saved parse."""
+    cache = tmp_path_factory.mktemp("cache")
+    return lambda: Shop(tmp_path_factory.mktemp("shop"), cache)
+
+
+@pytest.fixture
+def shop(new_shop):
+    """The sample's files, and no warehouse yet."""
+    return new_shop()
+
+
+@pytest.fixture(scope="session")
+def sample_build(new_shop):
+    """One published build of the sample, shared by all tests: read it, never change it."""
+    shop = new_shop()
+    shop.first = shop.bateia("build")
+    assert shop.first.returncode == 0, shop.first.stdout + shop.first.stderr
+    return shop
+
+
+@pytest.fixture
+def built(shop, sample_build):
+    """A shop with one published build of the sample. It costs a file copy."""
+    shutil.copy(sample_build.warehouse, shop.warehouse)
+    return shop
+
+
+@pytest.fixture(scope="session")
+def outside_data():
+    """The folder of outside data with known answers, which is no part of the project."""
+    if not os.environ.get("BATEIA_TEST_DATA"):
+        pytest.skip("BATEIA_TEST_DATA is not set")
+    return Path(os.environ["BATEIA_TEST_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def real_data(outside_data, tmp_path_factory):
+    """The nine real files, unpacked. Read them, never change them."""
+    folder = tmp_path_factory.mktemp("real")
+    with tarfile.open(outside_data / "olist-real.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder
