@@ -16,6 +16,8 @@ models:
     +materialized: table
     staging:
       +docs: {node_color: "#2f6f8f"}
+    lookups:
+      +docs: {node_color: "#5b7f4b"}
     quarantine:
       +materialized: view
       +meta: {bateia_publish: true}

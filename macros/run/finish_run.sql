@@ -7,7 +7,7 @@
     {% for result in results if result.status == 'success' and result.node.unique_id in project.nodes %}
         {% do built.append(result.node.unique_id) %}
     {% endfor %}
-    {% set checks = bateia._checks(results) %}
+    {% set checks = bateia._checks(results) + bateia._unread_pin_checks() %}
     {% set outcome = bateia._outcome(results, checks, settings) %}
 
     {#- What was checked is recorded first, so that it outlives a crash while publishing. -#}

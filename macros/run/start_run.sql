@@ -13,12 +13,14 @@
 
     {#- One process at a time can write, so a run that is still open has died. -#}
     {% set faults = bateia._project_faults() | join('\n') %}
+    {% set broken_pins = none if faults else bateia._broken_pins() %}
+    {% set faults = broken_pins.problem if broken_pins else faults %}
     {% do bateia._atomically([
         bateia._update_runs({'status': 'interrupted', 'error': 'The run ended before it finished.'}, "status = 'running'"),
         bateia._insert('runs', [{
             'started_at': bateia._now(),
             'finished_at': bateia._now() if faults else none,
-            'status': 'error' if faults else 'running',
+            'status': broken_pins.status if broken_pins else 'error' if faults else 'running',
             'error': faults or none,
             'command': flags.WHICH,
             'project': project_name,

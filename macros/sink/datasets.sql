@@ -35,5 +35,5 @@
     {% for row in (run_query(queries | join('\nunion all\n')) if queries else []) %}
         {% do records.append(dict(measured[row[0] | int][2], rows=row[1] | int, digest=row[2])) %}
     {% endfor %}
-    {{ return(records) }}
+    {{ return(records + bateia._lookup_records(built)) }}
 {% endmacro %}

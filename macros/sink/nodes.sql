@@ -34,10 +34,11 @@
 
 
 {#- Covers the macros and vars that a model uses. It leaves out the rules, which have hashes of their own,
-    and the warehouse's name, which may change. -#}
+    and the warehouse's name and the lookup tables' paths, which may change. -#}
 {% macro _compiled_hash(node) %}
     {% if node.resource_type == 'seed' or not node.compiled_code %}{{ return(none) }}{% endif %}
     {% set sql = node.compiled_code.replace(bateia._memo('tagged').get(node.unique_id, ''), '') %}
+    {% set sql = bateia._without_lookups(sql, node.unique_id) %}
     {{ return(local_md5(sql.replace(adapter.quote(node.database or '') ~ '.', '').split() | join(' '))) }}
 {% endmacro %}
 

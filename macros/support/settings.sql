@@ -23,6 +23,8 @@
     {% endfor %}
     {% for name, default, shape, wanted in [
         ('data_dir', none, '(?s).+', 'a folder'),
+        ('deps_file', none, '(?s).+', 'a file'),
+        ('lookups_dir', none, '(?s).+', 'a folder'),
         ('date_order', none, 'dmy|mdy', 'dmy or mdy'),
         ('keep_releases', 5, '[1-9][0-9]*', 'a whole number from 1'),
         ('max_failed_checks', none, '(100|[0-9]{1,2}([.][0-9]+)?)%', 'a percentage such as 10%'),

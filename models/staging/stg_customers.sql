@@ -22,7 +22,10 @@ located as (
         customers._source_file,
         customers._source_line
     from customers
-    left join {{ ref('zip_locations') }} as zips on customers.customer_zip_code_prefix = zips.zip_code_prefix
+    {{ bateia.lookup(
+        'zip_locations', key='zip_code_prefix', on='customers.customer_zip_code_prefix',
+        fields=['lat', 'lng'], alias='zips'
+    ) }}
 )
 
 {{ bateia.tag('located') }}

@@ -22,8 +22,10 @@ translated as (
         products._source_file,
         products._source_line
     from products
-    left join {{ ref('category_translation') }} as translations
-        on products.category_pt = translations.product_category_name
+    {{ bateia.lookup(
+        'category_translation', key='product_category_name', on='products.category_pt',
+        fields=['product_category_name_english'], alias='translations'
+    ) }}
 )
 
 {{ bateia.tag('translated') }}

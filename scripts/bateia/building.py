@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bateia.errors import BateiaError
+from bateia.lookups.places import Places
 from bateia.project import find_project
 from bateia.records import Run
 from bateia.runner import Progress, run_dbt
@@ -18,6 +19,8 @@ def build(
     publish: bool = True,
     allow_shrink: bool = False,
     date_order: str | None = None,
+    deps_file: Path | str | None = None,
+    lookups_dir: Path | str | None = None,
     on_progress: Callable[[Progress], None] | None = None,
 ) -> Run:
     """Build, check and publish. A run that stopped is returned like any other: look at its `status`.
@@ -28,11 +31,14 @@ def build(
     data_dir = data_dir or os.environ.get("BATEIA_DATA_DIR")
     if data_dir and not Path(data_dir).expanduser().exists():
         raise BateiaError(f"The data folder {data_dir} does not exist. Check --data-dir.")
+    places = Places(project.folder, project.warehouse, lookups_dir, deps_file)
     settings = {
         "data_dir": Path(data_dir).expanduser().absolute() if data_dir else None,
         "no_publish": not publish or None,
         "allow_shrink": allow_shrink or None,
         "date_order": date_order,
+        "deps_file": places.chosen("deps_file"),
+        "lookups_dir": places.chosen("lookups_dir"),
     }
     outcome = run_dbt(project, ["build"], settings, on_progress)
     if outcome.run is None or outcome.run.status == "running":

@@ -12,6 +12,7 @@ from bateia.errors import BateiaError
 FUNCTIONS = {
     "environment": "bateia.environment:describe",
     "load_seed": "bateia.seeds:load_seed",
+    "resolve_lookups": "bateia.lookups.resolving:resolve_lookups",
 }
 
 

@@ -18,6 +18,8 @@ from bateia.cli import main
 from bateia.errors import BateiaError, DataError
 from bateia.lookups import pins
 from bateia.lookups.files import upload_file
+from bateia.lookups.places import Places
+from bateia.lookups.resolving import resolve_lookups
 from bateia.lookups.store import Store
 
 RATES = "currency,rate\nusd,5\neur,6\n"
@@ -28,7 +30,7 @@ STORE, PINS = Store(Path("lookups")), Path("deps.yml")
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     """An empty folder, whose name would break a careless glob, literal or hive path."""
-    here = tmp_path / "it's [a] rate *@"
+    here = tmp_path / "it's [a] rate=1 *"
     here.mkdir()
     monkeypatch.chdir(here)
     monkeypatch.setenv("BATEIA_DEPS_FILE", "deps.yml")
@@ -278,3 +280,27 @@ def test_delete_is_refused_while_pinned():
     PINS.write_text("format: 1\ntables:\n")
     assert cli("table", "delete", "rates", "--json")["deleted"] == versions
     assert listing("lookups") == []
+
+
+def test_an_upload_says_when_a_column_changes_type():
+    upload(RATES)
+    Path("in.csv").write_text("currency,rate\nusd,about 5\neur,6\n")
+    said = cli("table", "upload", "rates", "in.csv", "--key", "currency")
+    assert re.search(r"Gone, or of another type, since v\d+: rate \(integer\)", said)
+
+
+def test_the_pin_file_and_store_follow_the_project(monkeypatch):
+    monkeypatch.delenv("BATEIA_DEPS_FILE")
+    project = Path("shop").resolve()
+    project.mkdir()
+    (project / "dbt_project.yml").write_text("name: shop\n")
+    places = Places(project, "w.duckdb")
+    assert (places.pin_file(), places.store().folder) == (project / "deps.yml", Path("lookups").resolve())
+    (project / "dbt_project.yml").write_text("vars: {deps_file: pins/dev.yml, lookups_dir: store}\n")
+    assert (places.pin_file(), places.store().folder) == (project / "pins/dev.yml", project / "store")
+
+
+def test_a_chosen_pin_file_must_exist():
+    answer = resolve_lookups(deps_file="misspelt.yml")
+    assert answer["status"] == "error"
+    assert "misspelt.yml does not exist" in answer["problem"]

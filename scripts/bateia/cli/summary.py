@@ -70,6 +70,8 @@ def _print_result(run: Run) -> None:
         say("\nWarnings", "bold")
         _print_checks(warnings, "yellow", _MOST // 2)
     for data in run.datasets:
+        if data.role == "lookup" and data.version:
+            say(f"Read the lookup table {data.name} at its pin, {data.version}.", "dim")
         if adapted := (data.form or {}).get("adapted"):
             say(f"Read {data.name} with: {'; '.join(adapted)}.", "dim")
 

@@ -1,11 +1,13 @@
 """`bateia table`: upload and inspect lookup tables."""
 
+import contextlib
 from pathlib import Path
 
 import click
 
 from bateia.cli import options, output
 from bateia.cli.lookup_options import with_places
+from bateia.errors import BateiaError
 from bateia.lookups import compare, content, deletion, pins
 from bateia.lookups.places import Places
 
@@ -44,11 +46,16 @@ def upload(
 
     if len(key) > 1:
         raise click.UsageError("A table has one --key. Join the parts of a longer key into one column.")
-    version, adapted = upload_file(places.store(), name, file, key[0], max_rows=max_rows, date_order=date_order)
+    store = places.store()
+    version, adapted = upload_file(store, name, file, key[0], max_rows=max_rows, date_order=date_order)
     if as_json:
         return output.print_json({**vars(version), "adapted": adapted})
     output.say(f"Uploaded {name} {version.version}: {_rows(version.rows)}, digest {version.digest}", "green")
     output.say(f"Columns: {_columns(version.columns)}")
+    with contextlib.suppress(BateiaError):  # There is no previous version, or it cannot be read.
+        previous = store.get(name, "previous")
+        if lost := tuple(column for column in previous.columns if column not in version.columns):
+            output.say(f"Gone, or of another type, since {previous.version}: {_columns(lost)}", "yellow")
     if adapted:
         output.say(f"Adapted: {'; '.join(adapted)}")
     output.say(f"No result changes until it is pinned: bateia deps update {name}")

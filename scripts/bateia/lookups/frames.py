@@ -2,7 +2,6 @@
 
 import importlib
 import logging
-import os
 import threading
 from concurrent.futures import Future
 from pathlib import Path
@@ -56,8 +55,8 @@ def create_table_from_dataframe(
     key: str,
     *,
     max_rows: int = content.MAX_ROWS,
-    warehouse: str | os.PathLike[str] | None = None,
-    lookups_dir: str | os.PathLike[str] | None = None,
+    warehouse: Path | str | None = None,
+    lookups_dir: Path | str | None = None,
 ) -> TableUpload:
     """Upload a frame as a new version of a lookup table. Nothing reads it until it is pinned.
 
@@ -84,17 +83,13 @@ def create_table_from_dataframe(
 
     try:
         check_table_name(name)
-        store = Places(warehouse=_path(warehouse), lookups_dir=_path(lookups_dir)).store()
+        store = Places(warehouse=warehouse, lookups_dir=lookups_dir).store()
         rows = _load(con, frame, key, max_rows)
     except BateiaError as error:
         fail(error)
     else:
         threading.Thread(target=finish).start()
     return upload
-
-
-def _path(given: str | os.PathLike[str] | None) -> Path | None:
-    return None if given is None else Path(given)
 
 
 def _load(con: duckdb.DuckDBPyConnection, frame: Any, key: str, max_rows: int) -> content.Upload:

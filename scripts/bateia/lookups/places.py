@@ -1,30 +1,48 @@
-"""Where the store, the pin file and the warehouse are."""
+"""Where the store and the pin file are."""
 
 import os
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+import yaml
+
+from bateia.errors import BateiaError
 from bateia.lookups.store import Store
+from bateia.project import Project, find_project
 
 PIN_FILE = "deps.yml"
 
 
 @dataclass(frozen=True)
 class Places:
-    """The paths that the user chose. Each one left out comes from the environment, or else from the project."""
+    """The paths that the user chose. One left out comes from BATEIA_<NAME>, the project's vars, or its default."""
 
-    project_dir: Path | None = None
-    warehouse: Path | None = None
-    lookups_dir: Path | None = None
-    deps_file: Path | None = None
+    project_dir: Path | str | None = None
+    warehouse: Path | str | None = None
+    lookups_dir: Path | str | None = None
+    deps_file: Path | str | None = None
 
-    def warehouse_file(self) -> Path:
-        return Path(self.warehouse or os.environ.get("BATEIA_WAREHOUSE") or "bateia.duckdb").absolute()
+    @cached_property
+    def project(self) -> Project:
+        return find_project(self.project_dir, self.warehouse)
 
     def store(self) -> Store:
-        chosen = self.lookups_dir or os.environ.get("BATEIA_LOOKUPS_DIR")
-        return Store(Path(chosen).absolute() if chosen else self.warehouse_file().parent / "lookups")
+        return Store(self.chosen("lookups_dir") or self.project.warehouse.parent / "lookups")
 
     def pin_file(self) -> Path:
-        chosen = self.deps_file or os.environ.get("BATEIA_DEPS_FILE")
-        return Path(chosen or (self.project_dir or Path()) / PIN_FILE).absolute()
+        if chosen := self.chosen("deps_file"):
+            return chosen
+        installed = self.project.folder.is_relative_to(Path(__file__).resolve().parents[1])
+        return (self.project.warehouse.parent if installed else self.project.folder) / PIN_FILE
+
+    def chosen(self, setting: str) -> Path | None:
+        """The absolute path of `lookups_dir` or `deps_file`, unless it is left to its default."""
+        if given := getattr(self, setting) or os.environ.get(f"BATEIA_{setting.upper()}"):
+            return Path(given).expanduser().absolute()
+        file = self.project.folder / "dbt_project.yml"
+        try:
+            variables = yaml.safe_load(file.read_bytes()).get("vars") or {}
+        except (yaml.YAMLError, AttributeError) as error:
+            raise BateiaError(f"{file} is not a dbt project file: {error}") from error
+        return self.project.folder / Path(str(variables[setting])).expanduser() if variables.get(setting) else None

@@ -1,0 +1,37 @@
+{#- A left join that gives each row `fields` of a lookup table's model, as `<alias>.<field>`.
+    It never adds or drops a row: a repeated key, or keys of types that cannot be compared, are errors. -#}
+{% macro lookup(table, key, on, fields, alias=none) %}
+    {% for argument, value in {'table': table, 'key': key, 'on': on}.items() if value is not string or not value %}
+        {% do bateia._refuse('lookup() needs `' ~ argument ~ '` as text, as in '
+            ~ "lookup('rates', key='currency', on='orders.currency', fields=['rate']).") %}
+    {% endfor %}
+    {% if not fields %}{% do bateia._refuse('lookup() needs `fields`: one or more columns of ' ~ table ~ '.') %}{% endif %}
+
+    {% set columns = [] %}
+    {% for name in ([key] + bateia._as_list(fields)) | unique %}{% do columns.append(bateia._name(name)) %}{% endfor %}
+    {% set alias, raise = bateia._name(alias or table), adapter.dispatch('_raise', 'bateia') %}
+    {% set own, given = alias ~ '.' ~ columns[0], '(' ~ on ~ ')' %}
+    {% set subject = 'The key ' ~ key ~ ' of the lookup table ' ~ table %}
+    {% set repeated = raise('concat(' ~ bateia._literal(subject ~ ' is repeated: ') ~ ', cast(' ~ columns[0] ~ ' as string))') %}
+    {% set unlike = raise('concat(' ~ [
+        bateia._literal(subject ~ ' is '), 'typeof(' ~ own ~ ')', bateia._literal(', and ' ~ on ~ ' is '), 'typeof' ~ given,
+        "'. Convert one to the type of the other, so that no row misses unseen.'"] | join(', ') ~ ')') %}
+left join (
+    select {{ columns | join(', ') }}
+    from {{ ref(table) }}
+    where {{ columns[0] }} is not null
+    qualify case when count(*) over (partition by {{ columns[0] }}) = 1 then true else {{ repeated }} end
+) as {{ alias }}
+    on {{ own }} = case
+        when {{ bateia._key_family(own) }} = {{ bateia._key_family(given) }} then {{ given }}
+        else {{ unlike }}
+    end
+{% endmacro %}
+
+
+{#- Types that compare exactly with each other. Across families an engine guesses: '01310' and '1310' both equal 1310. -#}
+{% macro _key_family(value) %}
+    {% set type = 'lower(typeof(' ~ value ~ '))' %}
+    {{ return('case when ' ~ bateia._full_match(type, 'u?(tiny|small|big|huge)?int(eger)?|decimal[(][0-9,]+[)]') ~ " then 'number'"
+        ~ ' when ' ~ bateia._full_match(type, 'varchar|string|enum[(].*[)]') ~ " then 'text' else " ~ type ~ ' end') }}
+{% endmacro %}

@@ -1,0 +1,78 @@
+"""The Olist project's lookup tables, from upload to release and back."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+from harness import ROOT
+
+TRANSLATION = "product_category_name_translation.csv"
+LIVE = "(select max_by(run_id, sequence) from quality.releases where event = 'published')"
+
+
+def digests(shop):
+    return dict(shop.sql(f"select name, digest from quality.datasets where role = 'output' and run_id = {LIVE}"))
+
+
+def lookups(shop):
+    rows = shop.sql(f"select name, version, form from quality.datasets where role = 'lookup' and run_id = {LIVE}")
+    return {name: (version, json.loads(form)["source"]) for name, version, form in rows}
+
+
+def upload(shop, name, file, key):
+    return shop.json("table", "upload", name, file, "--key", key)
+
+
+def documented_workflow():
+    return re.search(r"```sh\n(.*?)```", (ROOT / "docs/lookups.md").read_text(), re.DOTALL)[1]
+
+
+def test_without_pins_the_tables_come_from_the_files(sample_build):
+    assert lookups(sample_build) == {"category_translation": (None, "files"), "zip_locations": (None, "files")}
+
+
+def test_a_pin_changes_the_results_and_the_old_pin_restores_them(built):
+    shop, before = built, digests(built)
+    shop.copy_project()
+    old = upload(shop, "category_translation", f"data/{TRANSLATION}", "product_category_name")
+    located = "select zip_code_prefix::int as zip_code_prefix, lat, lng from published.stg_geolocation"
+    shop.sql(f"copy ({located}) to '{shop.folder}/zips.csv'")
+    zips = upload(shop, "zip_locations", "zips.csv", "zip_code_prefix")
+    assert zips["columns"][0] == {"name": "zip_code_prefix", "type": "integer"}
+    (shop.folder / "translation.csv").write_bytes((shop.data / TRANSLATION).read_bytes() + b"Jogos_de_Tabuleiro,toys\n")
+
+    author = "git config user.name Test && git config user.email test@example.com"
+    script = f"git init -q && {author}\n{documented_workflow()}"
+    done = shop.run("bash", "-ec", script, PATH=f"{Path(sys.executable).parent}:{shop.env['PATH']}")
+    assert done.returncode == 0, done.stdout + done.stderr
+    new = shop.json("table", "schema", "category_translation")
+    assert lookups(shop) == {"category_translation": (new["version"], "pin"), "zip_locations": (None, "files")}
+    assert {name for name, digest in digests(shop).items() if digest != before[name]} == {
+        "stg_products",
+        "category_monthly",
+    }
+    assert shop.sql("select category from published.stg_products where category_pt like 'jogos%'") == [("toys",)]
+
+    # Plain dbt, on the parse that the last build saved. The newest upload is no longer the pinned one.
+    upload(shop, "zip_location", "zips.csv", "zip_code_prefix")
+    shop.json("deps", "update")
+    shop.json("deps", "update", "category_translation", "--version", old["version"])
+    assert shop.dbt("build").returncode == 0
+    assert lookups(shop) == {"category_translation": (old["version"], "pin"), "zip_locations": (zips["version"], "pin")}
+    assert digests(shop) == before
+    assert shop.sql("select count(distinct code_hash) from quality.runs") == [(1,)]
+    assert shop.sql("select table_name, status from quality.checks where kind = 'lookup'") == [("zip_location", "warn")]
+
+    live = shop.published()
+    Path(old["path"]).write_bytes(Path(new["path"]).read_bytes())
+    Path(zips["path"]).parent.rename(shop.folder / "moved")
+    run = shop.json("build", code=1)
+    assert run["status"] == "stopped"
+    assert f"{old['version']} of the lookup table category_translation was altered" in run["error"]
+    assert f"{zips['version']} of the lookup table zip_locations is missing" in run["error"]
+    assert shop.published() == live
+
+    (shop.folder / "deps.yml").unlink()
+    assert "the live release was built from" in shop.json("table", "delete", "category_translation", code=1)["error"]
+    shop.json("table", "delete", "zip_location")
