@@ -22,4 +22,4 @@ lint: setup
 	BATEIA_WAREHOUSE=:memory: $(BIN)/sqlfluff lint models tests analyses
 
 test: lint
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist loadfile

@@ -43,7 +43,8 @@
         {% do bateia._say(check.status ~ ' ' ~ bateia._check_line(check)) %}
     {% endfor %}
     {% if outcome.status == 'published' %}
-        {% do bateia._say('Published ' ~ bateia._plan().published | length ~ ' tables as run ' ~ invocation_id[:8] ~ '.') %}
+        {% set count = bateia._plan().published | length %}
+        {% do bateia._say('Published ' ~ count ~ (' table' if count == 1 else ' tables') ~ ' as run ' ~ invocation_id[:8] ~ '.') %}
     {% else %}
         {% do bateia._say('Not published; the schema `published` is as it was. '
             ~ (outcome.note or 'Run ' ~ invocation_id[:8] ~ ' stopped:\n' ~ outcome.error)) %}

@@ -49,7 +49,10 @@ outcomes as (
             when excluded_status is not null then 'excluded'
             else 'counted'
         end as outcome,
-        case when failed_rules is null then excluded_status else {{ bateia.join_list('failed_rules', ',') }} end as reason
+        case
+            when failed_rules is not null then {{ bateia.join_list('failed_rules', ',') }}
+            else excluded_status
+        end as reason
     from explained
 )
 

@@ -35,7 +35,8 @@ latest_reviews as (
         review_score,
         count(*) over (partition by order_id) as reviews
     from {{ ref('stg_reviews') }}
-    qualify row_number() over (partition by order_id order by review_creation_date desc nulls last, review_score desc) = 1
+    qualify
+        row_number() over (partition by order_id order by review_creation_date desc nulls last, review_score desc) = 1
 ),
 
 rejected_items as (

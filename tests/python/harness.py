@@ -1,5 +1,6 @@
 """A folder to build in, with real dbt and the real command."""
 
+import csv
 import json
 import os
 import shutil
@@ -56,6 +57,10 @@ class Shop:
         with duckdb.connect(self.warehouse, read_only=True) as con:
             return con.execute(query).fetchall()
 
+    def write(self, statement):
+        with duckdb.connect(self.warehouse) as con:
+            con.execute(statement)
+
     def published(self):
         """Every published table's rows, to compare before and after."""
         with duckdb.connect(self.warehouse, read_only=True) as con:
@@ -68,6 +73,23 @@ class Shop:
         content = file.read_bytes()
         assert old.encode() in content, f"{old!r} is not in {path}"
         file.write_bytes(content.replace(old.encode(), new.encode(), 1))
+
+    def set_cells(self, file, changes):
+        """Change values in a data file: `{line: {column: value}}`. The file must have one line for each row."""
+        with (self.data / file).open(encoding="utf-8-sig", newline="") as source:
+            rows = list(csv.DictReader(source))
+        for line, cells in changes.items():
+            rows[line - 2].update(cells)
+        with (self.data / file).open("w", encoding="utf-8", newline="") as target:
+            writer = csv.DictWriter(target, list(rows[0]), lineterminator="\n")
+            writer.writeheader()
+            writer.writerows(rows)
+
+    def append(self, file, *lines):
+        """Add rows to a data file, and return the line of the first."""
+        content = (self.data / file).read_bytes()
+        (self.data / file).write_bytes(content + "".join(f"{line}\n" for line in lines).encode())
+        return content.count(b"\n") + 1
 
     def copy_project(self):
         """Make this folder a copy of the Olist project, to edit."""
@@ -90,3 +112,8 @@ class Shop:
             (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / path).write_text(text)
         self.project = self.folder
+
+    def copy_to(self, other):
+        """Give another shop this one's files, project and warehouse."""
+        shutil.copytree(self.folder, other.folder, dirs_exist_ok=True)
+        other.project = other.folder if self.project == self.folder else self.project

@@ -1,0 +1,194 @@
+"""Each rule of the catalogue, fed good, bad and null rows in one build of an unrelated project."""
+
+import json
+
+import pytest
+import yaml
+
+THINGS = """
+with things as (
+    select * from (values
+        (1, 'a', 5.00, date '2018-03-01', time '10:00', 1, 10, 1.0::double, 'ok'),
+        (2, 'a', 0.99, date '2017-12-31', time '07:59', 1, 20, 'nan'::double, 'it''s {{ "{{ x }}" }}'),
+        (3, 'bb', 10.01, date '2019-01-01', time '18:00', 2, 1, -1.0, 'ok'),
+        (4, null, null, null, null, null, null, null, null),
+        (5, null, 10.00, date '2018-12-31', time '08:00', 9, 9, 0.0, e'ok\\n'),
+        (6, 'a', 1.00, date '2018-01-01', time '18:01', 2, 10, 2.0, 'not ok')
+    ) as t (id, code, price, day, clock, low, high, ratio, "0 s")
+)
+-- depends_on: {{ ref('parents') }}
+{{ bateia.tag('things', rules_of='things') }}
+"""
+EVEN = """
+{% test even(model, column_name) %}
+    {{ bateia.row_rule('even', column_name, column_name ~ ' % 2 = 0', kwargs) }}
+{% endtest %}
+"""
+
+# name: (rule, arguments, the ids that it catches)
+ROW_RULES = {
+    "nulls": ("not_null", {"column_name": "code"}, [4, 5]),
+    "repeats": ("unique", {"column_name": "code"}, [1, 2, 6]),
+    "repeats_or_null": ("unique", {"column_name": "code", "nulls": "fail"}, [1, 2, 4, 5, 6]),
+    "pairs": ("unique", {"columns": ["code", "low"]}, [1, 2]),
+    "repeats_in_scope": ("unique", {"column_name": "code", "where": "id > 1"}, [2, 6]),
+    "alone_in_scope": ("unique", {"column_name": "code", "where": "id > 2"}, []),
+    "numbers": ("between", {"column_name": "price", "min": 1, "max": 10}, [2, 3]),
+    "numbers_or_null": ("between", {"column_name": "price", "max": 10, "nulls": "fail"}, [3, 4]),
+    "nan": ("between", {"column_name": "ratio", "min": 0}, [2, 3]),
+    "dates": ("between", {"column_name": "day", "min": "2018-01-01", "max": "2018-12-31"}, [2, 3]),
+    "times": ("between", {"column_name": "clock", "min": "08:00", "max": "18:00:00"}, [2, 6]),
+    "scoped": ("between", {"column_name": "price", "min": 1, "max": 10, "where": "code = 'a'"}, [2]),
+    "words": ("one_of", {"column_name": "0 s", "values": ["ok", "it's {{ '{{ x }}' }}"]}, [5, 6]),
+    "whole_value": ("matches", {"column_name": "0 s", "pattern": r"o\w"}, [2, 5, 6]),
+    "short": ("length", {"column_name": "code", "max": 1}, [3]),
+    "orphans": ("relationship", {"column_name": "low", "to": "ref('parents')", "field": "n"}, [5]),
+    "own_table": ("relationship", {"column_name": "high", "to": "ref('things')", "field": "id"}, [1, 2, 5, 6]),
+    "ordered": ("compare", {"column_name": "low", "operator": "<", "other_column": "high"}, [3, 5]),
+    "any_sql": ("expression", {"sql": "low + high < 20 -- a comment"}, [2]),
+    "own_rule": ("even", {"column_name": "high"}, [3, 5]),
+    "set_aside_repeats": ("unique", {"column_name": "high", "action": "quarantine"}, [1, 6]),
+    "set_aside_orphans": ("relationship", {"column_name": "id", "to": "ref('parents')", "field": "n",
+                                           "action": "quarantine", "where": "id = 3"}, [3]),
+}  # fmt: skip
+
+# On `hundred`, whose n runs from 1 to 100. name: (rule, arguments, status)
+LIMITS = {"action": "fail", "warn_above": "1%", "fail_above": "5%"}
+TABLE_RULES = {
+    "one_bad": ("between", {"column_name": "n", "min": 2, **LIMITS}, "pass"),
+    "two_bad": ("between", {"column_name": "n", "min": 3, **LIMITS}, "warn"),
+    "five_bad": ("between", {"column_name": "n", "min": 6, **LIMITS}, "warn"),
+    "six_bad": ("between", {"column_name": "n", "min": 7, **LIMITS}, "fail"),
+    "larger_limit_holds": ("between", {"column_name": "n", "min": 6, "fail_above": [5, "0.5%"]}, "warn"),
+    "larger_limit_broken": ("between", {"column_name": "n", "min": 7, "fail_above": [2, "5%"]}, "fail"),
+    "enough_rows": ("row_count", {"min": 100, "max": 100}, "pass"),
+    "few_rows": ("row_count", {"min": 51, "where": "n <= 50"}, "warn"),
+    "sum_inside": ("aggregate", {"column_name": "cents", "function": "sum", "min": 50.5, "max": 50.5}, "pass"),
+    "sum_outside": ("aggregate", {"column_name": "cents", "function": "sum", "max": 50.49}, "warn"),
+    "no_sum": ("aggregate", {"column_name": "n", "function": "sum", "min": 0, "where": "n < 0", "nulls": "fail"}, "warn"),
+    "fresh": ("freshness", {"column_name": "seen", "max_age": "24 hours"}, "pass"),
+    "stale": ("freshness", {"column_name": "seen", "max_age": "23 hours"}, "warn"),
+    "never_seen": ("freshness", {"column_name": "seen", "max_age": "1 day", "where": "n < 0"}, "warn"),
+    "no_release_yet": ("volume_change", {"max_drop": "50%"}, "pass"),
+    "right_types": ("columns", {"types": {"n": "integer", "cents": "decimal", "seen": "any"}, "exact": True}, "pass"),
+    "wrong_type": ("columns", {"types": {"n": "text"}}, "warn"),
+    "missing_column": ("columns", {"types": {"m": "any"}}, "warn"),
+    "extra_column": ("columns", {"types": {"n": "any"}, "exact": True}, "warn"),
+    "totals_cancel": ("reconcile", {"to": "ref('shifted')"}, "pass"),
+    "keys_do_not": ("reconcile", {"to": "ref('shifted')", "key": "n"}, "warn"),
+    "rows_tolerated": ("reconcile", {"to": "ref('shifted')", "key": "n", "tolerance": "1%"}, "pass"),
+    "gain_not_tolerated": ("reconcile", {"to": "ref('shifted')", "key": "n", "tolerance": {"lost": 1}}, "warn"),
+    "sum_tolerated": ("reconcile", {"to": "ref('shifted')", "rows": False, "sums": "cents", "tolerance": 1}, "pass"),
+    "a_cent_too_far": ("reconcile", {"to": "ref('shifted')", "rows": False, "sums": "cents", "tolerance": 0.99}, "warn"),
+}  # fmt: skip
+
+
+def declare(rules):
+    tests = []
+    for name, (kind, arguments, _) in rules.items():
+        arguments = {"action": "warn"} | arguments
+        config = {"where": arguments.pop("where")} if "where" in arguments else {}
+        test = kind if kind == "even" else f"bateia.{kind}"
+        tests.append({test: {"name": name, "config": config, "arguments": arguments}})
+    return tests
+
+
+@pytest.fixture(scope="module")
+def catalogue(new_shop):
+    publish = {"meta": {"bateia_publish": True, "bateia_key": "id"}}
+    rare = {"bateia.between": {"arguments": {"min": 1, "action": "warn"}}}
+    models = [
+        {"name": "things", "config": publish, "data_tests": declare(ROW_RULES)},
+        {"name": "hundred", "config": {"meta": {"bateia_publish": True}}, "data_tests": declare(TABLE_RULES)},
+        {"name": "many", "columns": [{"name": "n", "data_tests": [rare]}]},
+    ]
+    numbers = "select n, n * 0.01 as cents, timestamp '2018-09-01 12:00:00' as seen from range({}) as t (n)"
+    shop = new_shop()
+    shop.new_project(
+        {
+            "models/things_tagged.sql": "{{ config(materialized='table') }}" + THINGS,
+            "models/things.sql": "{{ bateia.kept(ref('things_tagged')) }}",
+            "models/things_rejected.sql": "{{ bateia.rejected(ref('things_tagged')) }}",
+            "models/parents.sql": "select * from (values (1), (2), (null)) as t (n)",
+            "models/hundred.sql": numbers.format("1, 101"),
+            "models/shifted.sql": numbers.format("2, 102"),
+            "models/many.sql": numbers.format("200000"),
+            "models/rules.yml": yaml.safe_dump({"models": models}),
+            "macros/even.sql": EVEN,
+        }
+    )
+    shop.lenient = {"BATEIA_FAIL_ON_ERROR": "false", "BATEIA_CLOCK": "2018-09-02 12:00:00"}
+    shop.record = shop.json("build", **shop.lenient)
+    shop.checks = {check["rule"]: check for check in shop.record["checks"]}
+    return shop
+
+
+@pytest.mark.parametrize("name", ROW_RULES)
+def test_a_row_rule_catches_exactly_its_rows(catalogue, name):
+    expected = ROW_RULES[name][2]
+    tagged = f"select id from things_tagged where '{name}' in coalesce(_failed_rules, _warnings) order by id"
+    sampled = f"select row_key from quality.failures where rule = '{name}' order by row_key"
+    assert [row[0] for row in catalogue.sql(tagged)] == expected
+    assert [row[0] for row in catalogue.sql(sampled)] == [f"id={number}" for number in expected]
+    assert catalogue.checks[name]["failed_rows"] == len(expected)
+
+
+@pytest.mark.parametrize("name", TABLE_RULES)
+def test_limits_and_table_rules_give_their_status(catalogue, name):
+    assert catalogue.checks[name]["status"] == TABLE_RULES[name][2], catalogue.checks[name]["detail"]
+
+
+def test_quarantine_routes_rows_and_lists_every_broken_rule(catalogue):
+    assert catalogue.sql("select id from published.things order by id") == [(2,), (4,), (5,)]
+    [(rules,)] = catalogue.sql("select _failed_rules from things_rejected where id = 3")
+    assert rules == sorted(name for name, (_, _, ids) in ROW_RULES.items() if 3 in ids)
+    [(row,)] = catalogue.sql("select row_data from quality.rejects where row_key = 'id=3'")
+    assert json.loads(row)["price"] == "10.01"
+
+
+def test_where_sets_the_total(catalogue):
+    assert (catalogue.checks["scoped"]["total_rows"], catalogue.checks["numbers"]["total_rows"]) == (3, 6)
+
+
+def test_one_row_in_200000_is_not_zero_percent(catalogue):
+    assert "1 of 200,000 rows (0.0005%)" in catalogue.checks["n_between"]["detail"]
+
+
+def test_fail_on_error_false_publishes_and_the_sink_still_says_fail(catalogue):
+    assert (catalogue.record["status"], catalogue.checks["six_bad"]["status"]) == ("published", "fail")
+
+
+def test_dbt_test_alone_agrees_with_the_tags_and_fails_by_default(catalogue, shop):
+    catalogue.copy_to(shop)
+    assert shop.dbt("test", BATEIA_CLOCK="2018-09-02 12:00:00").returncode == 1
+    [(run, status, error)] = shop.sql("select run_id, status, error from quality.runs where command = 'test'")
+    assert status == "stopped"
+    assert [line.split(":")[0] for line in error.splitlines()] == ["hundred larger_limit_broken", "hundred six_bad"]
+    found = shop.sql(f"select rule, status, failed_rows from quality.checks where run_id = '{run}'")
+    again = {rule: rest for rule, *rest in found if rule in ROW_RULES}
+    assert again == {n: [catalogue.checks[n]["status"], len(ids)] for n, (_, _, ids) in ROW_RULES.items()}
+
+
+POLICY = """
+models:
+  - name: numbers
+    config: {meta: {bateia_publish: true}}
+    data_tests:
+      - bateia.volume_change: {arguments: {max_growth: 100%, critical: true}}
+      - bateia.between: {arguments: {column_name: n, max: 1}}
+"""
+
+
+def test_critical_rules_and_the_share_of_failed_checks_stop_a_lenient_run(shop):
+    sql = "select * from range({{ env_var('ROWS') }}) as t (n)"
+    shop.new_project({"models/numbers.sql": sql, "models/rules.yml": POLICY})
+    shop.env["BATEIA_FAIL_ON_ERROR"] = "false"
+    assert shop.dbt("build", ROWS="4", BATEIA_MAX_FAILED_CHECKS="50%").returncode == 0
+
+    share = shop.dbt("build", ROWS="8", BATEIA_MAX_FAILED_CHECKS="49%")
+    assert share.returncode == 1
+    assert "1 of 2 checks failed (50%), above max_failed_checks of 49%" in share.stdout
+    growth = shop.dbt("build", ROWS="9")
+    assert growth.returncode == 1
+    assert "9 rows, against 4 in the live release" in growth.stdout
+    assert shop.sql("select count(*) from published.numbers") == [(4,)]
