@@ -35,7 +35,9 @@
 {% macro _share(part, whole) %}
     {% if not part or not whole %}{{ return('0%') }}{% endif %}
     {% for digits in range(2, 16) %}
-        {% set text = '{:.{}f}'.format(part * 100 / whole, digits).rstrip('0').rstrip('.') %}
-        {% if text != '0' and (text != '100' or part == whole) or loop.last %}{{ return(text ~ '%') }}{% endif %}
+        {% set text = '{:.{}f}'.format(part * 100 / whole, digits) %}
+        {% if text.lstrip('0.') | length > 1 and (text | float != 100 or part == whole) or loop.last %}
+            {{ return(text.rstrip('0').rstrip('.') ~ '%') }}
+        {% endif %}
     {% endfor %}
 {% endmacro %}

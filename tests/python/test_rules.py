@@ -65,7 +65,7 @@ TABLE_RULES = {
     "few_rows": ("row_count", {"min": 51, "where": "n <= 50"}, "warn"),
     "sum_inside": ("aggregate", {"column_name": "cents", "function": "sum", "min": 50.5, "max": 50.5}, "pass"),
     "sum_outside": ("aggregate", {"column_name": "cents", "function": "sum", "max": 50.49}, "warn"),
-    "no_sum": ("aggregate", {"column_name": "n", "function": "sum", "min": 0, "where": "n < 0", "nulls": "fail"}, "warn"),
+    "void": ("aggregate", {"column_name": "n", "function": "sum", "min": 0, "where": "n < 0", "nulls": "fail"}, "warn"),
     "fresh": ("freshness", {"column_name": "seen", "max_age": "24 hours"}, "pass"),
     "stale": ("freshness", {"column_name": "seen", "max_age": "23 hours"}, "warn"),
     "never_seen": ("freshness", {"column_name": "seen", "max_age": "1 day", "where": "n < 0"}, "warn"),
@@ -79,7 +79,7 @@ TABLE_RULES = {
     "rows_tolerated": ("reconcile", {"to": "ref('shifted')", "key": "n", "tolerance": "1%"}, "pass"),
     "gain_not_tolerated": ("reconcile", {"to": "ref('shifted')", "key": "n", "tolerance": {"lost": 1}}, "warn"),
     "sum_tolerated": ("reconcile", {"to": "ref('shifted')", "rows": False, "sums": "cents", "tolerance": 1}, "pass"),
-    "a_cent_too_far": ("reconcile", {"to": "ref('shifted')", "rows": False, "sums": "cents", "tolerance": 0.99}, "warn"),
+    "a_cent_over": ("reconcile", {"to": "ref('shifted')", "rows": False, "sums": "cents", "tolerance": 0.99}, "warn"),
 }  # fmt: skip
 
 
