@@ -36,7 +36,7 @@ def test_a_pin_changes_the_results_and_the_old_pin_restores_them(built):
     shop, before = built, digests(built)
     shop.copy_project()
     old = upload(shop, "category_translation", f"data/{TRANSLATION}", "product_category_name")
-    located = "select zip_code_prefix::int as zip_code_prefix, lat, lng from published.stg_geolocation"
+    located = "select * replace (zip_code_prefix::int as zip_code_prefix) from published.stg_geolocation"
     shop.sql(f"copy ({located}) to '{shop.folder}/zips.csv'")
     zips = upload(shop, "zip_locations", "zips.csv", "zip_code_prefix")
     assert zips["columns"][0] == {"name": "zip_code_prefix", "type": "integer"}

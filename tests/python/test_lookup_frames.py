@@ -35,7 +35,7 @@ def rows(version):
 
 def test_each_kind_of_frame_gives_the_same_types_values_and_digest(tmp_path):
     frames = [
-        pa.table(COLUMNS),
+        pa.table(COLUMNS | {"_warnings": [["late"], []]}),
         pl.DataFrame(COLUMNS).with_columns(pl.col("id").cast(pl.Categorical)),
         pd.DataFrame(COLUMNS | {"count": pd.array(COLUMNS["count"], "Int64")}).set_index("id"),
     ]

@@ -304,3 +304,10 @@ def test_a_chosen_pin_file_must_exist():
     answer = resolve_lookups(deps_file="misspelt.yml")
     assert answer["status"] == "error"
     assert "misspelt.yml does not exist" in answer["problem"]
+
+
+def test_bookkeeping_columns_are_left_out_and_no_others():
+    exported = upload_parquet("select 'usd' currency, 5 rate, ['late'] _warnings, 2 _source_line")
+    assert exported["adapted"] == ["the column _warnings left out", "the column _source_line left out"]
+    assert upload("currency,rate,_warnings\nusd,5,[]\n")["digest"] == exported["digest"]
+    assert "'_note' does not match" in upload("currency,_note\nusd,a\n", code=1)["error"]

@@ -17,6 +17,8 @@ from bateia.errors import DataError
 
 MAX_ROWS = 5_000_000
 COLUMN_NAME = re.compile("[a-z][a-zA-Z0-9_]*")
+# What bateia adds to a published table. These are left out, so that an export can be uploaded as it is.
+BOOKKEEPING = ("_warnings", "_failed_rules", "_source_file", "_source_line")
 _SHOWN = 5
 # Each supported type: the DuckDB types that it takes, and the one that it is stored as.
 _TYPES = {
@@ -67,8 +69,9 @@ def refuse(problems: Sequence[str]) -> None:
         raise DataError("The upload is refused, and nothing was stored:" + "".join(f"\n  {p}" for p in problems))
 
 
-def check_names(names: Sequence[str], key: str) -> None:
-    """Refuse bad or repeated column names and a missing key, before DuckDB can rename anything."""
+def stored_names(given: Sequence[str], key: str) -> list[str]:
+    """The columns to store. Refuses bad or repeated names and a missing key, before DuckDB can rename anything."""
+    names = [name for name in given if name not in BOOKKEEPING]
     problems = [
         f"The column name {name!r} does not match {COLUMN_NAME.pattern}. Rename it."
         for name in names
@@ -81,6 +84,7 @@ def check_names(names: Sequence[str], key: str) -> None:
         hint = "".join(f" Did you mean {near!r}?" for near in get_close_matches(str(key), texts, n=1))
         problems.append(f"The key {key!r} is not a column.{hint} The columns are: {', '.join(texts)}.")
     refuse(problems)
+    return names
 
 
 def check_size(rows: int, max_rows: int) -> None:

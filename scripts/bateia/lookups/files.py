@@ -19,24 +19,27 @@ def upload_file(
         is_parquet = file.read(4) == b"PAR1"
     with content.connect() as con:
         if is_parquet:
-            upload, adapted = _load_parquet(con, path, key, max_rows), list[str]()
+            upload, adapted = _load_parquet(con, path, key, max_rows)
         else:
             upload, adapted = _load_csv(con, path, key, max_rows, date_order)
         return store.add(con, name, content.checked(con, upload, key), key, path.name), adapted
 
 
-def _load_parquet(con: duckdb.DuckDBPyConnection, path: Path, key: str, max_rows: int) -> content.Upload:
+def _load_parquet(
+    con: duckdb.DuckDBPyConnection, path: Path, key: str, max_rows: int
+) -> tuple[content.Upload, list[str]]:
     rows = content.parquet(path)
     try:
         names = [row[0] for row in con.execute(f"describe select * from {rows}").fetchall()]
         fields = con.execute(f"select name, num_children from parquet_schema({sql.file_literal(path)})").fetchall()[1:]
         # DuckDB renames a repeated column. A flat file's own names show the repeat; a nested one is refused anyway.
-        content.check_names(names if any(children for _, children in fields) else [name for name, _ in fields], key)
+        nested = any(children for _, children in fields)
+        stored = content.stored_names(names if nested else [name for name, _ in fields], key)
         content.check_size(con.execute(f"select count(*) from {rows}").fetchall()[0][0], max_rows)
         con.execute(f"create table upload as select * from {rows}")
     except duckdb.Error as error:
         raise DataError(f"{path.name} cannot be read as Parquet: {str(error).splitlines()[0]}") from error
-    return content.Upload("upload", names)
+    return content.Upload("upload", stored), _left_out(names)
 
 
 def _load_csv(
@@ -44,8 +47,12 @@ def _load_csv(
 ) -> tuple[content.Upload, list[str]]:
     contract = intake.infer_contract(con, path, date_order=date_order)
     names = [column.name for column in contract.columns]
-    content.check_names(names, key)
+    stored = content.stored_names(names, key)
     report = intake.load_file(con, path, contract, "upload", date_order=date_order)
     content.refuse([fault.message for fault in report.faults])
     content.check_size(report.rows, max_rows)
-    return content.Upload("upload", names, "_source_line", "line"), list(report.form["adapted"])
+    return content.Upload("upload", stored, "_source_line", "line"), report.form["adapted"] + _left_out(names)
+
+
+def _left_out(names: list[str]) -> list[str]:
+    return [f"the column {name} left out" for name in names if name in content.BOOKKEEPING]

@@ -105,7 +105,7 @@ def _load(con: duckdb.DuckDBPyConnection, frame: Any, key: str, max_rows: int) -
             table = arrow.table(frame)
         except arrow.ArrowException as error:
             raise DataError(f"A column has an unsupported type ({error}). The frame has {frame.schema}.") from error
-        content.check_names(table.column_names, key)
+        table = table.select(content.stored_names(table.column_names, key))
     else:
         raise BateiaError(f"The frame must be a pandas or Polars DataFrame or an Arrow table, not {type(frame)}.")
     content.check_size(table.num_rows, max_rows)
@@ -120,9 +120,8 @@ def _from_pandas(arrow: Any, frame: Any, key: str) -> Any:
     """A named index becomes a column."""
     if named := [level for level in frame.index.names if level is not None and level not in frame.columns]:
         frame = frame.reset_index(named)
-    content.check_names(list(frame.columns), key)
     columns, problems = {}, []
-    for name in frame.columns:
+    for name in content.stored_names(list(frame.columns), key):
         # Arrow would drop the clock of a datetime among dates, and the zone of a time.
         kinds = {_python_kind(value) for value in frame[name].dropna()} if frame[name].dtype == object else set()
         if len(kinds) > 1:
