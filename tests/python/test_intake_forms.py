@@ -87,6 +87,7 @@ STOPS = {
     "unclosed in the header": ('id,"city,price\n1,x,1\n', "unclosed quote", [1]),
     "two quoted parts": (CLEAN + '4,"a" "b",1\n', "quote", [6]),
     "header sorted into the rows": ("1,x,1\n2,x,1\n3,x,1\n" + CLEAN, "looks like data", [1, 2, 3]),
+    "totals": (CLEAN + "Total,,24.75\n", "row of totals", [6]),
     "cut gzip": (gzip.compress(CLEAN.encode())[:-9], "gzip", []),
     "cut parquet": (b"PAR1\x15\x00" * 9, "Parquet", []),
     "long row": (CLEAN + "4," + "x" * limits.RECORD_CHARACTERS + ",1\n", "limit", [6]),
@@ -135,6 +136,10 @@ def test_clean_files_never_go_through_python(tmp_path, monkeypatch, end):
     loaded = read(tmp_path, text.replace("\n", end), COLUMNS)
     assert [row[1] for row in loaded.rows[-4:]] == ["a,b", 'c\n\n" "d', None, "e\nf"]
     assert loaded.lines[-4:] == [50_000, 50_001, 50_004, 50_005]
+
+
+def test_a_row_named_total_is_data_unless_it_adds_up(tmp_path):
+    assert read(tmp_path, CLEAN + "Total,,9\n", COLUMNS).rows == [*ROWS, ("Total", None, 9)]
 
 
 def test_lines_after_a_late_blank_row(tmp_path):

@@ -1,6 +1,5 @@
 """Turns a relation of text into the contract's typed table, and describes the values that do not fit."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -119,11 +118,14 @@ def _survey(target: Target, rows: str, readers: list[Reader]) -> None:
     """Count each column's spellings, and let it settle how it is to be read."""
     if not readers:
         return
-    labels = [" || '|' || ".join(f"({part})" for part in reader.spelling()) for reader in readers]
-    found = target.con.execute(f"select {', '.join(f'histogram({x})' for x in labels)} from {rows}").fetchall()[0]
+    labels = [" || '|' || ".join(f"({part})" for part in [at, *r.spelling()]) for at, r in enumerate(readers)]
+    counts = f"select label, count(*) from (select unnest([{', '.join(labels)}]) as label from {rows}) group by all"
+    for label, count in target.con.execute(counts).fetchall():
+        if label:
+            at, *spelling = label.split("|")
+            readers[int(at)].seen[tuple(spelling)] = count
     evidence: dict[type, set[str]] = {}
-    for reader, counts in zip(readers, found, strict=True):
-        reader.seen = Counter({tuple(label.split("|")): count for label, count in (counts or {}).items()})
+    for reader in readers:
         evidence.setdefault(type(reader), set()).update(reader.evidence())
     for reader in readers:
         reader.settle(target.settings, evidence[type(reader)])

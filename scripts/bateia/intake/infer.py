@@ -19,8 +19,7 @@ from bateia.intake.loading import Source, no_rows, scratch_folder
 from bateia.intake.numbers import CURRENCY
 from bateia.intake.parquet import ParquetFile
 from bateia.intake.report import Fault, Unreadable, shown
-from bateia.intake.values import NULL_WORDS, Settings, matches
-from bateia.sql import literal
+from bateia.intake.values import Settings, is_null_word, matches
 
 _SAMPLE_ROWS = 1000
 _AMOUNT = rf"[-\x{{2212}}]?(?:(?:{CURRENCY})\pZ*-?)?[0-9.,][0-9.,\pZ']*(?:[eE][+-][0-9]+|\pZ*(?:{CURRENCY}))?"
@@ -129,7 +128,7 @@ def _text_types(target: Target, file: TextFile) -> dict[int, str]:
 
 
 def _present(place: int) -> str:
-    return f"upper(c{place}) not in ({', '.join(map(literal, NULL_WORDS))})"
+    return f"c{place} is not null and not {is_null_word(f'c{place}')}"
 
 
 def _families(target: Target, rows: str, candidates: dict[int, list[str]]) -> dict[int, list[str]]:

@@ -20,6 +20,7 @@ from bateia.intake.delimited import TextFile
 from bateia.intake.encoding import scan
 from bateia.intake.parquet import ParquetFile
 from bateia.intake.report import Report, Unreadable, listed, printable
+from bateia.intake.totals import totals_row
 from bateia.intake.values import Settings
 
 
@@ -131,8 +132,11 @@ def _duckdb_can_name(path: Path) -> bool:
 
 def _load(target: Target, file: TextFile | ParquetFile, contract: Contract) -> Report:
     found = header.match(file.names, contract, target.file, file.header_line)
-    outcome = file.read(replace(target, place=file.place), found.positions)
+    target = replace(target, place=file.place)
+    outcome = file.read(target, found.positions)
     faults = found.faults + outcome.faults
+    if totals := totals_row(target):
+        faults.append(totals.fault(target.file))
     if not outcome.rows and all(fault.kind != "file" for fault in faults):
         faults.insert(0, no_rows().fault(target.file))
     form = file.form | {

@@ -123,6 +123,9 @@ class Numbers(Reader):
         if self.exact:
             # R writes 100000 as 1e+05, and pandas 0.000015 as 1.5e-05. A spreadsheet's 1.23457E+11 has lost digits.
             lossless = matches(number, r"[+-]?[0-9](?:e\+[01][0-9]|(?:\.[0-9]{1,9})?[eE]-0?[0-9])")
+            decimals = f"strlen(regexp_extract({number}, '^[+-]?[0-9][.]([0-9]{{1,18}})[eE][+]?[0-9]+$', 1))"
+            exponent = f"try_cast(regexp_extract({number}, '[0-9]+$') as integer)"
+            lossless += f" or nullif({decimals}, 0) - {self.scale} >= {exponent}"
             steps.append(
                 f"case when not contains(lower({number}), 'e') then {number} "
                 f"when {lossless} then try_cast({number} as decimal(38, 18))::varchar end as {text}_digits"

@@ -1,6 +1,7 @@
 """How the text of one column becomes typed values, as SQL. DuckDB's casts are lenient, so shape is checked first."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from bateia.errors import BateiaError
@@ -50,6 +51,15 @@ def matches(value: str, pattern: str) -> str:
     return f"regexp_full_match({value}, {literal(pattern)})"
 
 
+def among(value: str, words: Iterable[str]) -> str:
+    """DuckDB plans a long `in` list, or its like, as a join, and many joins make a wide file slow."""
+    return "case " + " ".join(f"when {value} = {literal(word)} then true" for word in words) + " else false end"
+
+
+def is_null_word(value: str) -> str:
+    return f"case when strlen({value}) <= 4 then {among(f'upper({value})', NULL_WORDS)} else false end"
+
+
 class Reader:
     """Reads a text column; the base of the other readers.
 
@@ -70,11 +80,9 @@ class Reader:
         """The trimmed text, or null."""
         value = f"nullif({self.text}_trimmed, '')"
         if self.column.null_words:
-            words = ", ".join(map(literal, self.column.null_words))
-            value = f"case when {self.text}_trimmed in ({words}) then null else {value} end"
+            value = f"case when {among(f'{self.text}_trimmed', self.column.null_words)} then null else {value} end"
         if self.type != "VARCHAR":
-            words = ", ".join(map(literal, NULL_WORDS))
-            value = f"case when upper({self.text}_trimmed) in ({words}) then null else {value} end"
+            value = f"case when {is_null_word(f'{self.text}_trimmed')} then null else {value} end"
         return value
 
     def steps(self) -> list[str]:
@@ -89,9 +97,9 @@ class Reader:
     def plain(self) -> str:
         if self.type == "VARCHAR":
             return self.text
-        raw, empty = self.cells.raw, ", ".join(map(literal, ("", *self.column.null_words)))
+        raw = self.cells.raw
         return (
-            f"case when {raw} is null or {raw} in ({empty}) then null "
+            f"case when {raw} is null or {among(raw, ('', *self.column.null_words))} then null "
             f"when {matches(raw, self.plain_shape())} then cast({raw} as {self.type}) else error('{NOT_PLAIN}') end"
         )
 
@@ -125,7 +133,5 @@ class Booleans(Reader):
 
     def value(self) -> str:
         word = f"lower({self.text})"
-        return (
-            f"case when {word} in ('true', 't', 'yes', 'y', '1', '1.0') then true "
-            f"when {word} in ('false', 'f', 'no', 'n', '0', '0.0') then false end"
-        )
+        yes, no = among(word, ("true", "t", "yes", "y", "1", "1.0")), among(word, ("false", "f", "no", "n", "0", "0.0"))
+        return f"case when {yes} then true when {no} then false end"
