@@ -25,6 +25,7 @@
         'columns': columns,
         'forbid_extra_columns': contract.forbid_extra_columns,
         'date_order': bateia._setting('date_order'),
+        'decimal_mark': bateia._setting('decimal_mark'),
     }) %}
     {% do bateia._memo('files').update({model.unique_id: report}) %}
 

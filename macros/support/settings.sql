@@ -26,6 +26,7 @@
         ('deps_file', none, '(?s).+', 'a file'),
         ('lookups_dir', none, '(?s).+', 'a folder'),
         ('date_order', none, 'dmy|mdy', 'dmy or mdy'),
+        ('decimal_mark', none, 'point|comma', 'point or comma'),
         ('keep_releases', 5, '[1-9][0-9]*', 'a whole number from 1'),
         ('max_failed_checks', none, '(100|[0-9]{1,2}([.][0-9]+)?)%', 'a percentage such as 10%'),
         ('memory_limit', none, '(?i)[0-9.]+ ?[MGT]i?B', 'a size such as 2GB'),

@@ -19,6 +19,7 @@ def build(
     publish: bool = True,
     allow_shrink: bool = False,
     date_order: str | None = None,
+    decimal_mark: str | None = None,
     deps_file: Path | str | None = None,
     lookups_dir: Path | str | None = None,
     on_progress: Callable[[Progress], None] | None = None,
@@ -37,6 +38,7 @@ def build(
         "no_publish": not publish or None,
         "allow_shrink": allow_shrink or None,
         "date_order": date_order,
+        "decimal_mark": decimal_mark,
         "deps_file": places.chosen("deps_file"),
         "lookups_dir": places.chosen("lookups_dir"),
     }

@@ -19,10 +19,13 @@ def load_seed(
     columns: list[dict[str, Any]],
     forbid_extra_columns: bool,
     date_order: str | None,
+    decimal_mark: str | None,
 ) -> dict[str, Any]:
     """Replace `table` with the file's rows. Returns the report, which the table's comment also keeps."""
     contract = intake.Contract(name, tuple(_column(name, given) for given in columns), forbid_extra_columns)
-    report = intake.load(con, Path(folder).expanduser(), contract, table, date_order=date_order)
+    report = intake.load(
+        con, Path(folder).expanduser(), contract, table, date_order=date_order, decimal_mark=decimal_mark
+    )
     answer = report.as_dict() | {
         "file": Path(report.path).name if report.path else None,
         "digest": _digest(con, table, contract),

@@ -23,6 +23,7 @@ EXIT_CODES = {"published": 0, "unpublished": 0, "stopped": 1}
 @click.option("--no-publish", is_flag=True, help="Make a trial run, to compare with `bateia diff`.")
 @click.option("--allow-shrink", is_flag=True, help="Accept far fewer rows than the live release has.")
 @options.date_order
+@options.decimal_mark
 @options.deps_file
 @options.lookups_dir
 @options.as_json

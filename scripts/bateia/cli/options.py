@@ -21,6 +21,12 @@ date_order = click.option(
     envvar="BATEIA_DATE_ORDER",
     help="How to read 03/04/2018 when no value in the file settles it.",
 )
+decimal_mark = click.option(
+    "--decimal-mark",
+    type=click.Choice(["point", "comma"]),
+    envvar="BATEIA_DECIMAL_MARK",
+    help="How to read 1.234 and 1,234 when no value in the file settles it.",
+)
 lookups_dir = click.option(
     "--lookups-dir",
     type=click.Path(file_okay=False, path_type=Path),

@@ -33,9 +33,17 @@ def command() -> None:
     help="Refuse a file with more rows.",
 )
 @options.date_order
+@options.decimal_mark
 @with_places
 def upload(
-    name: str, file: Path, key: tuple[str, ...], max_rows: int, date_order: str | None, places: Places, as_json: bool
+    name: str,
+    file: Path,
+    key: tuple[str, ...],
+    max_rows: int,
+    date_order: str | None,
+    decimal_mark: str | None,
+    places: Places,
+    as_json: bool,
 ) -> None:
     """Store a CSV or Parquet FILE as a new version. No build reads it until it is pinned.
 
@@ -47,7 +55,9 @@ def upload(
     if len(key) > 1:
         raise click.UsageError("A table has one --key. Join the parts of a longer key into one column.")
     store = places.store()
-    version, adapted = upload_file(store, name, file, key[0], max_rows=max_rows, date_order=date_order)
+    version, adapted = upload_file(
+        store, name, file, key[0], max_rows=max_rows, date_order=date_order, decimal_mark=decimal_mark
+    )
     if as_json:
         return output.print_json({**vars(version), "adapted": adapted})
     output.say(f"Uploaded {name} {version.version}: {_rows(version.rows)}, digest {version.digest}", "green")

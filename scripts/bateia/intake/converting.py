@@ -14,6 +14,7 @@ from bateia.intake.report import EXAMPLES, Fault, counted, printable, shown
 from bateia.intake.values import NOT_PLAIN, Booleans, Cells, Reader, Settings
 from bateia.sql import literal, name
 
+_WIDE = 100  # The time that DuckDB's optimizer takes grows with the square of the number of columns.
 _READERS = {"VARCHAR": Reader, "BOOLEAN": Booleans, "TIME": Times, "DATE": Dates, "TIMESTAMP": Dates}
 
 
@@ -63,7 +64,13 @@ def convert(target: Target, rows: str, cells: dict[str, Cells]) -> Outcome:
     except duckdb.InvalidInputException as error:
         if NOT_PLAIN not in str(error):
             raise
-    return _convert_any(target, rows, readers)
+    if len(readers) <= _WIDE:
+        return _convert_any(target, rows, readers)
+    target.con.execute("pragma disable_optimizer")
+    try:
+        return _convert_any(target, rows, readers)
+    finally:
+        target.con.execute("pragma enable_optimizer")
 
 
 def _layered(rows: str, steps: Iterable[list[str]]) -> str:

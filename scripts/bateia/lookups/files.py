@@ -11,7 +11,14 @@ from bateia.lookups.store import Store, Version, check_table_name
 
 
 def upload_file(
-    store: Store, name: str, path: Path, key: str, *, max_rows: int = content.MAX_ROWS, date_order: str | None = None
+    store: Store,
+    name: str,
+    path: Path,
+    key: str,
+    *,
+    max_rows: int = content.MAX_ROWS,
+    date_order: str | None = None,
+    decimal_mark: str | None = None,
 ) -> tuple[Version, list[str]]:
     """Store the file as a new version. Returns it, and what was adapted to read the file."""
     check_table_name(name)
@@ -21,7 +28,7 @@ def upload_file(
         if is_parquet:
             upload, adapted = _load_parquet(con, path, key, max_rows)
         else:
-            upload, adapted = _load_csv(con, path, key, max_rows, date_order)
+            upload, adapted = _load_csv(con, path, key, max_rows, date_order, decimal_mark)
         return store.add(con, name, content.checked(con, upload, key), key, path.name), adapted
 
 
@@ -43,12 +50,17 @@ def _load_parquet(
 
 
 def _load_csv(
-    con: duckdb.DuckDBPyConnection, path: Path, key: str, max_rows: int, date_order: str | None
+    con: duckdb.DuckDBPyConnection,
+    path: Path,
+    key: str,
+    max_rows: int,
+    date_order: str | None,
+    decimal_mark: str | None,
 ) -> tuple[content.Upload, list[str]]:
-    contract = intake.infer_contract(con, path, date_order=date_order)
+    contract = intake.infer_contract(con, path, date_order=date_order, decimal_mark=decimal_mark)
     names = [column.name for column in contract.columns]
     stored = content.stored_names(names, key)
-    report = intake.load_file(con, path, contract, "upload", date_order=date_order)
+    report = intake.load_file(con, path, contract, "upload", date_order=date_order, decimal_mark=decimal_mark)
     content.refuse([fault.message for fault in report.faults])
     content.check_size(report.rows, max_rows)
     return content.Upload("upload", stored, "_source_line", "line"), report.form["adapted"] + _left_out(names)
