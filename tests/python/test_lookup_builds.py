@@ -76,3 +76,13 @@ def test_a_pin_changes_the_results_and_the_old_pin_restores_them(built):
     (shop.folder / "deps.yml").unlink()
     assert "the live release was built from" in shop.json("table", "delete", "category_translation", code=1)["error"]
     shop.json("table", "delete", "zip_location")
+
+
+def test_zips_that_would_miss_or_collide_stop_the_build(built):
+    (built.folder / "zips.csv").write_text("zip_code_prefix,lat,lng\n01310-100,-23,-46\n01310,-23,-46\n1310,-22,-46\n")
+    built.env["BATEIA_DEPS_FILE"] = "pins.yml"
+    upload(built, "zip_locations", "zips.csv", "zip_code_prefix")
+    built.json("deps", "update")
+    assert built.dbt("build", "--select", "zip_locations").returncode == 1
+    failed = built.sql("select rule, failed_rows from quality.checks where status = 'fail' order by rule")
+    assert failed == [("zip_code_prefix_matches", 1), ("zip_code_prefix_unique", 2)]
