@@ -1,8 +1,14 @@
-{#- Copies the published models into a schema of this run's own, and returns its name. Nothing reads it yet. -#}
+{#- Copies the published models into a schema of this run's own, and returns its name. Nothing reads it yet.
+    The models that say what feeds them go along, for `bateia explain`. -#}
 {% macro _copy_release() %}
+    {% set plan, feeders = bateia._plan(), [] %}
+    {% for id, node in bateia._project().nodes.items() if node.resource_type == 'model' and id in plan.needed
+        and node.config.meta.get('bateia_feeds') and node.alias not in plan.published | map(attribute='alias') %}
+        {% do feeders.append(node) %}
+    {% endfor %}
     {% set release = bateia._release_schema(invocation_id) %}
     {% set statements = ['create schema ' ~ release] %}
-    {% for node in bateia._plan().published %}
+    {% for node in plan.published + feeders %}
         {% do statements.append('create table ' ~ release ~ '.' ~ bateia._name(node.alias) ~ ' as select * from ' ~ node.relation_name) %}
     {% endfor %}
     {% do bateia._atomically(statements) %}

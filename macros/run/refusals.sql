@@ -1,6 +1,6 @@
 {#- Why the project, as declared, cannot keep the guarantees: one sentence for each fault. -#}
 {% macro _project_faults() %}
-    {{ return(bateia._publishing_faults() + bateia._routing_faults() + bateia._rule_faults()) }}
+    {{ return(bateia._publishing_faults() + bateia._routing_faults() + bateia._rule_faults() + bateia._history_faults()) }}
 {% endmacro %}
 
 
@@ -17,7 +17,7 @@
             {% do faults.append(node.name ~ ' would be built in the schema ' ~ node.schema
                 ~ ', which only bateia may write. Build it in another.') %}
         {% endif %}
-        {% set known = ['bateia_publish', 'bateia_key', 'bateia_amount'] %}
+        {% set known = ['bateia_publish', 'bateia_key', 'bateia_amount', 'bateia_amount_by', 'bateia_month', 'bateia_feeds'] %}
         {% for name in meta if name.startswith('bateia') and name not in known + ['bateia_rules_of'] %}
             {% do faults.append(node.name ~ ': ' ~ bateia._unknown('meta key', name, known)) %}
         {% endfor %}

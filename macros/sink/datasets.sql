@@ -21,10 +21,13 @@
     {% for node in plan.published if node.unique_id in built %}
         {% set public = bateia._rejects_of(node) %}
         {% set relation = release ~ '.' ~ bateia._name(node.alias) if release else node.relation_name %}
+        {% set meta = (public or node).config.meta %}
         {% do measured.append((relation, node.relation_name, {
             'name': node.alias, 'role': 'output', 'rejects_of': public and public.alias,
             'key_columns': tojson(bateia._key(public or node)),
-            'amount_columns': tojson(bateia._amount_columns(public or node))})) %}
+            'amount_columns': tojson(bateia._amount_columns(public or node)),
+            'amount_by': tojson(bateia._as_list(meta.get('bateia_amount_by'))),
+            'month_columns': tojson(bateia._as_list(meta.get('bateia_month')))})) %}
     {% endfor %}
 
     {% set queries = [] %}

@@ -18,13 +18,24 @@
             {% for id in node.depends_on.get('nodes', []) %}{% do parents.append(bateia._label(project.nodes[id])) %}{% endfor %}
             {% set public = project.nodes.get(project.models.get(node.config.meta.get('bateia_rules_of'))) %}
             {% do record.update({
-                'schema_name': node.schema, 'parents': tojson(parents), 'rules_of': public and public.alias,
+                'database_name': node.database, 'schema_name': node.schema, 'parents': tojson(parents),
+                'rules_of': public and public.alias, 'key_columns': tojson(bateia._key(node)),
+                'feeds': bateia._feeds(node), 'description': node.description or none,
                 'source_hash': local_md5(node.raw_code or bateia._contract_text(node)),
                 'compiled_hash': bateia._compiled_hash(result.node)}) %}
         {% endif %}
         {% do records.append(record) %}
     {% endfor %}
     {{ return(records) }}
+{% endmacro %}
+
+
+{#- `meta.bateia_feeds` as JSON, with the tables under their published names. -#}
+{% macro _feeds(node) %}
+    {% set project, declared, tables = bateia._project(), node.config.meta.get('bateia_feeds'), [] %}
+    {% if not declared %}{{ return(none) }}{% endif %}
+    {% for name in bateia._as_list(declared.tables) %}{% do tables.append(project.nodes[project.models[name]].alias) %}{% endfor %}
+    {{ return(tojson({'tables': tables, 'filtered_on': bateia._as_list(declared.get('filtered_on'))})) }}
 {% endmacro %}
 
 

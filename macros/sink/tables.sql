@@ -17,11 +17,13 @@
         'datasets': {
             'run_id': 'string', 'name': 'string', 'role': 'string', 'rows': 'bigint', 'digest': 'string',
             'path': 'string', 'size': 'bigint', 'checksum': 'string', 'form': 'string', 'version': 'string',
-            'key_columns': 'string', 'amount_columns': 'string', 'rejects_of': 'string',
+            'key_columns': 'string', 'amount_columns': 'string', 'amount_by': 'string', 'month_columns': 'string',
+            'rejects_of': 'string',
         },
         'nodes': {
             'run_id': 'string', 'name': 'string', 'kind': 'string', 'status': 'string', 'seconds': 'double',
-            'path': 'string', 'schema_name': 'string', 'parents': 'string', 'rules_of': 'string',
+            'path': 'string', 'database_name': 'string', 'schema_name': 'string', 'parents': 'string',
+            'rules_of': 'string', 'key_columns': 'string', 'feeds': 'string', 'description': 'string',
             'source_hash': 'string', 'compiled_hash': 'string',
         },
         'failures': dict({

@@ -2,7 +2,7 @@ models:
   - name: seller_monthly
     description: One row for each seller and month of purchase.
     config:
-      meta: {bateia_publish: true, bateia_amount: gmv}
+      meta: {bateia_publish: true, bateia_amount: gmv, bateia_month: [purchase_year, purchase_month]}
     data_tests:
       - bateia.unique:
           arguments: {columns: [seller_id, purchase_year, purchase_month], critical: true}
@@ -37,7 +37,7 @@ models:
   - name: category_monthly
     description: One row for each category and month of purchase.
     config:
-      meta: {bateia_publish: true, bateia_amount: gmv}
+      meta: {bateia_publish: true, bateia_amount: gmv, bateia_month: [purchase_year, purchase_month]}
     data_tests:
       - bateia.unique:
           arguments: {columns: [category, purchase_year, purchase_month], critical: true}
@@ -62,10 +62,13 @@ models:
       - {name: _warnings, description: '{{ doc("_warnings") }}'}
 
   - name: sold_items
-    description: One row for each kept item that counts towards GMV.
+    description: One row for each kept item that counts towards GMV. Canceled and unavailable orders do not.
+    config:
+      meta:
+        bateia_feeds: {tables: [category_monthly, seller_monthly], filtered_on: [order_status]}
     columns:
       - {name: order_id, description: The order.}
-      - {name: product_id, description: The product.}
+      - {name: category, description: "As in stg_products. `unknown` for an unknown product."}
       - {name: seller_id, description: The seller.}
       - {name: price, description: Price in reais.}
       - {name: purchase_year, description: The year of purchase.}

@@ -2,7 +2,7 @@ models:
   - name: orders_fact
     description: One row for each order that was kept, with its items, payments, delivery and review.
     config:
-      meta: {bateia_publish: true, bateia_amount: payments_total}
+      meta: {bateia_publish: true, bateia_amount: payments_total, bateia_month: [purchase_year, purchase_month]}
     data_tests:
       - bateia.max_quarantine_rate:
           arguments: {fail_above: 5%, amount_warn_above: 5%}
