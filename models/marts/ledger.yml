@@ -6,7 +6,7 @@ models:
         bateia_publish: true
         bateia_key: [source, purchase_year, purchase_month, outcome, reason]
         bateia_amount: amount
-        bateia_amount_by: [source, outcome]
+        bateia_amount_by: source
         bateia_month: [purchase_year, purchase_month]
     columns:
       - {name: source, description: "order_items (price), freight or payments. Each row of a source counts once."}

@@ -7,6 +7,9 @@ if TYPE_CHECKING:
     from bateia.building import build as build
     from bateia.errors import BateiaError as BateiaError
     from bateia.errors import DataError as DataError
+    from bateia.history.runs import RunSummary as RunSummary
+    from bateia.history.runs import get_run as get_run
+    from bateia.history.runs import list_runs as list_runs
     from bateia.lookups.frames import TableUpload as TableUpload
     from bateia.lookups.frames import create_table_from_dataframe as create_table_from_dataframe
     from bateia.records import Check as Check
@@ -17,6 +20,9 @@ if TYPE_CHECKING:
 # Each public name and its module, which is imported on first use so that commands start quickly.
 _PUBLIC = {
     "build": "bateia.building",
+    "get_run": "bateia.history.runs",
+    "list_runs": "bateia.history.runs",
+    "RunSummary": "bateia.history.runs",
     "Check": "bateia.records",
     "Dataset": "bateia.records",
     "Run": "bateia.records",

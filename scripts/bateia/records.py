@@ -4,13 +4,20 @@ import json
 from dataclasses import dataclass, fields
 from datetime import datetime
 from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from duckdb import DuckDBPyConnection
 
 from bateia import sql
 
-_JSON_COLUMNS = {"settings", "versions", "form", "key_columns", "amount_columns"}
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+_JSON_COLUMNS = {
+    *("settings", "versions", "form", "parents", "feeds", "row_data"),
+    *("key_columns", "amount_columns", "amount_by", "month_columns"),
+}
+_Record = TypeVar("_Record", bound="DataclassInstance")
 
 
 @dataclass(frozen=True)
@@ -46,7 +53,42 @@ class Dataset:
     version: str | None
     key_columns: list[str] | None
     amount_columns: list[str] | None
+    amount_by: list[str] | None
+    month_columns: list[str] | None
     rejects_of: str | None
+
+
+@dataclass(frozen=True)
+class Node:
+    """A row of `quality.nodes`: a model, seed or test that dbt ran or skipped."""
+
+    name: str
+    kind: str
+    status: str
+    seconds: float
+    path: str
+    schema_name: str | None
+    parents: list[str] | None
+    rules_of: str | None
+    key_columns: list[str] | None
+    feeds: dict[str, list[str]] | None
+    description: str | None
+    source_hash: str
+    compiled_hash: str | None
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A row of `quality.failures`: one of the first rows that broke a check."""
+
+    table_name: str
+    rule: str
+    column_name: str | None
+    found: str | None
+    row_key: str | None
+    source_file: str | None
+    source_line: int | None
+    row_data: dict[str, str | None] | None
 
 
 @dataclass(frozen=True)
@@ -96,11 +138,17 @@ def read_run(con: DuckDBPyConnection, run_id: str) -> Run | None:
         from quality.rejects {this_run} group by all order by table_name, rows desc, failed_rules""",
     )
     parts = {
-        "checks": [Check(**_fields(Check, row)) for row in checks],
-        "datasets": [Dataset(**_fields(Dataset, row)) for row in datasets],
+        "checks": [from_row(Check, row) for row in checks],
+        "datasets": [from_row(Dataset, row) for row in datasets],
         "set_aside": [SetAside(**row) for row in set_aside],
     }
-    return Run(**_fields(Run, runs[0] | parts))
+    return from_row(Run, runs[0] | parts)
+
+
+def read_nodes(con: DuckDBPyConnection, run_id: str) -> list[Node]:
+    """The nodes of a run, by name."""
+    query = f"select * from quality.nodes where run_id = {sql.literal(run_id)} order by name"
+    return [from_row(Node, row) for row in rows(con, query)]
 
 
 def live_run_id(con: DuckDBPyConnection) -> str | None:
@@ -117,6 +165,7 @@ def rows(con: DuckDBPyConnection, query: str) -> list[dict[str, Any]]:
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
-def _fields(record: Any, row: dict[str, Any]) -> dict[str, Any]:
+def from_row(record: type[_Record], row: dict[str, Any]) -> _Record:
+    """A record from a row of the sink, with its JSON columns read."""
     values = {field.name: row[field.name] for field in fields(record)}
-    return values | {name: json.loads(values[name]) for name in _JSON_COLUMNS & values.keys() if values[name]}
+    return record(**values | {name: json.loads(values[name]) for name in _JSON_COLUMNS & values.keys() if values[name]})

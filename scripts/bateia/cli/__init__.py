@@ -9,7 +9,7 @@ import click
 from bateia.cli import output
 from bateia.errors import BateiaError
 
-COMMANDS = ("build", "table", "deps")
+COMMANDS = ("build", "runs", "trace", "show", "query", "diff", "gate", "table", "deps")
 
 
 class Commands(click.Group):
@@ -28,6 +28,8 @@ class Commands(click.Group):
         wants_json = "--json" in ctx.args
         try:
             return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
         except (BateiaError, OSError) as error:
             if wants_json:
                 output.print_json({"status": "error", "error": str(error)})

@@ -18,6 +18,14 @@ _PIPED_WIDTH = 200
 _NUMBERS = (int, float, decimal.Decimal)
 
 
+class Figure(str):
+    """A number that is already written out, and still stands to the right in a table."""
+
+
+def is_figure(cell: object) -> bool:
+    return type(cell) in (*_NUMBERS, Figure)
+
+
 def console(*, stderr: bool = False) -> Console:
     """A console that reads no markup in strings, and does not squeeze tables when piped."""
     made = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
@@ -41,7 +49,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, gro
     body = list(rows)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, header in enumerate(headers):
-        numeric = any(type(row[index]) in _NUMBERS for row in body)
+        numeric = any(is_figure(row[index]) for row in body)
         table.add_column(Text(printable(header)), justify="right" if numeric else "left", overflow="fold")
     for row in body:
         cells = (f"{cell:,}" if grouped and type(cell) in _NUMBERS else cell for cell in row)

@@ -1,0 +1,29 @@
+"""`bateia show`."""
+
+import click
+from duckdb import DuckDBPyConnection
+
+from bateia.cli import output, reading, rows
+from bateia.history.reading import table
+from bateia.history.runs import find_run
+
+
+@click.command("show", epilog="Example: bateia show payments_rejected")
+@click.argument("name", metavar="TABLE")
+@click.option("--run", metavar="RUN", help="Whose table to show. Default: the latest build's.")
+@reading.limit(None, rows.LIMIT_HELP)
+@reading.as_csv
+@reading.with_warehouse
+def command(
+    con: DuckDBPyConnection, name: str, run: str | None, limit: int | None, as_csv: bool, as_json: bool
+) -> None:
+    """Print a table that a run built, stopped runs included.
+
+    TABLE is any model or seed, published.NAME for what readers see, or a table of the sink such as quality.checks.
+    """
+    found, origin = table(con, name, find_run(con, run) if run else None)
+    if as_csv or as_json:
+        click.echo(output.printable(origin), err=True)
+    else:
+        output.say(origin, "bold")
+    rows.print_rows(con, found, limit, as_csv=as_csv, as_json=as_json)

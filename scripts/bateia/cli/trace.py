@@ -1,0 +1,120 @@
+"""`bateia trace`."""
+
+import click
+from duckdb import DuckDBPyConnection
+
+from bateia.cli import output, reading
+from bateia.cli.sections import Section, print_sections
+from bateia.history.runs import find_run
+from bateia.history.trace import Trace, trace
+from bateia.history.wording import pairs
+from bateia.records import Check
+
+_FEW = 5
+_STYLES = {"fail": "red", "quarantine": "yellow", "warn": "yellow"}
+
+
+@click.command("trace", epilog="Example: bateia trace previous --all")
+@click.argument("run", default="latest")
+@click.option("--all", "everything", is_flag=True, help="Also list passed checks, more failing rows, and all timings.")
+@reading.with_warehouse
+def command(con: DuckDBPyConnection, run: str, everything: bool, as_json: bool) -> None:
+    """Show what a run checked, read and wrote, problems first.
+
+    RUN is an id, a unique start of one, latest (the default), previous or live.
+    """
+    found = trace(con, find_run(con, run))
+    if as_json:
+        return output.print_json(found)
+    took = f", {(found.finished_at - found.started_at).total_seconds():.1f} s" if found.finished_at else ""
+    release = f", release {found.release}" if found.release else ""
+    output.say(f"Run {found.run_id}: {found.status}{release}", "bold")
+    output.say(f"dbt {found.command} of {found.project}, {found.started_at:%Y-%m-%d %H:%M:%S} UTC{took}")
+    if found.status == "running":
+        output.say("It has not finished. If its process has died, the next run marks it interrupted.")
+    if found.note:
+        output.say(found.note)
+    problems = [check for check in found.checks if check.status in _STYLES]
+    # The error of a stopped run repeats its failed checks.
+    told = tuple(f"{check.table_name} {check.rule}: " for check in problems)
+    if found.error and not (found.status == "stopped" and found.error.startswith(told)):
+        print_sections([Section("Error", lines=[found.error], style="red")])
+    if problems:
+        output.say("\nProblems", "bold")
+    for check in problems:
+        _print_problem(found, check, None if everything else _FEW)
+    print_sections([_other_checks(found, everything), *_datasets(found), _timings(found, everything), _setup(found)])
+
+
+def _print_problem(found: Trace, check: Check, most: int | None) -> None:
+    output.say(f"{check.status}: {check.table_name} {check.rule}", _STYLES[check.status])
+    same = (check.table_name, check.rule, check.column_name)
+    failures = [row for row in found.failures if (row.table_name, row.rule, row.column_name) == same and row.row_key]
+    # The rows below are the detail's examples in full.
+    detail = (check.detail or "").partition(" First: ")[0] if failures else check.detail
+    if check.description and check.description.rstrip(".") not in (detail or ""):
+        output.say(f"  {check.description}")
+    if detail:
+        output.say(f"  {detail}")
+    for row in failures[:most]:
+        place = f"{row.source_file} line {row.source_line}" if row.source_line else None
+        output.say("    " + ": ".join(dict.fromkeys(filter(None, [place, row.row_key, row.found]))), "dim")
+
+
+def _other_checks(found: Trace, everything: bool) -> Section:
+    rest = [check for check in found.checks if check.status not in _STYLES]
+    if everything:
+        rows = [(check.status, check.table_name, check.rule, check.failed_rows, check.total_rows) for check in rest]
+        return Section("Other checks", ["Status", "Table", "Rule", "Failed", "Of rows"], rows)
+    passed = sum(check.status == "pass" for check in rest)
+    skipped = f" and {len(rest) - passed} were skipped" if len(rest) > passed else ""
+    return Section("Other checks", lines=[f"{passed} passed{skipped}. --all lists them."] if rest else [])
+
+
+def _datasets(found: Trace) -> list[Section]:
+    inputs, lookups, outputs = ([d for d in found.datasets if d.role == role] for role in ("input", "lookup", "output"))
+    forms = [f"{d.name}: {'; '.join(d.form['adapted'])}" for d in inputs if d.form and d.form.get("adapted")]
+    unbuilt = [node.name for node in found.nodes if node.kind != "test" and node.status != "success"]
+    return [
+        Section(
+            "Set aside",
+            ["Table", "Rules", "Rows", "Money"],
+            [(part.table_name, part.failed_rules, part.rows, part.amount) for part in found.set_aside],
+        ),
+        Section(
+            "Read",
+            ["Input", "Rows", "Bytes", "Checksum", "Digest"],
+            [(d.path or d.name, d.rows, d.size, _short(d.checksum), _short(d.digest)) for d in inputs],
+            forms,
+        ),
+        Section(
+            "Lookups",
+            ["Table", "Version", "Rows", "Digest"],
+            [(d.name, d.version or "not pinned", d.rows, _short(d.digest)) for d in lookups],
+        ),
+        Section(
+            "Built",
+            ["Table", "Rows", "Digest"],
+            [(d.name, d.rows, _short(d.digest)) for d in outputs],
+            [f"Not built: {', '.join(unbuilt)}."] if unbuilt else [],
+        ),
+    ]
+
+
+def _timings(found: Trace, everything: bool) -> Section:
+    slowest = sorted((node for node in found.nodes if node.seconds), key=lambda node: -node.seconds)
+    rows = [(node.name, node.kind, output.Figure(f"{node.seconds:.2f}")) for node in slowest]
+    return Section(
+        "Timings" if everything else "Slowest", ["Node", "Kind", "Seconds"], rows if everything else rows[:3]
+    )
+
+
+def _setup(found: Trace) -> Section:
+    settings = {name: value for name, value in found.settings.items() if value is not None}
+    made_by = {"code": _short(found.code_hash), "rules": _short(found.rules_hash), "git commit": found.git_commit}
+    lines = [pairs(settings), pairs({name: value for name, value in made_by.items() if value}), pairs(found.versions)]
+    return Section("Settings, code and versions", lines=list(filter(None, lines)))
+
+
+def _short(digest: str | None) -> str | None:
+    return digest and digest.rpartition(":")[2][:12]

@@ -1,0 +1,28 @@
+"""CSV that is safe to open in a spreadsheet: text that would run as a formula gets an apostrophe in front."""
+
+import re
+
+from duckdb import DuckDBPyConnection
+
+from bateia import sql
+
+# Text that already has apostrophes before such a sign gets one more, so that taking one off is always right.
+_FORMULA = r"^('*(?:[\t\r]|[ \n]*[-=+@]))"
+_MARKED = r"'\1"
+_NUMBER = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)")
+
+
+def as_text(text: str) -> str:
+    """One value or header."""
+    return re.sub(_FORMULA, _MARKED, text)
+
+
+def as_cells(con: DuckDBPyConnection, query: str) -> str:
+    """A query for the same rows, with every value as the text of its cell. Numbers keep their sign."""
+    cells = []
+    for position, (name, kind, *_) in enumerate(con.execute(f"from ({query}) limit 0").description, start=1):
+        cell = f"cast(#{position} as varchar)"
+        if not _NUMBER.fullmatch(str(kind)):
+            cell = f"regexp_replace({cell}, {sql.literal(_FORMULA)}, {sql.literal(_MARKED)})"
+        cells.append(f"{cell} as {sql.name(as_text(name))}")
+    return f"select {', '.join(cells)} from ({query})"
