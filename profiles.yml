@@ -9,3 +9,10 @@ bateia:
       module_paths: [scripts]
       plugins:
         - module: bateia.plugin
+    # Local Spark, or the Spark Connect server that SPARK_REMOTE names: `bateia build --engine spark`.
+    spark:
+      type: spark
+      method: session
+      host: localhost
+      schema: candidate
+      threads: 4

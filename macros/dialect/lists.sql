@@ -29,3 +29,9 @@
     {% if not maybe %}{{ return('* exclude (' ~ columns | join(', ') ~ ')') }}{% endif %}
     {{ return("columns(lambda name: name not in ('" ~ (columns + maybe) | join("', '") ~ "'))") }}
 {% endmacro %}
+
+
+{#- `rows` for a from clause, ready for `_all_but` with these list columns as its `maybe`. -#}
+{% macro default___with_lists(rows, names) %}
+    {{ return(rows) }}
+{% endmacro %}

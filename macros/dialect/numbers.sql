@@ -3,15 +3,20 @@
 {#- One whole number over another, to six decimals, halves away from zero. Engines round a division
     differently, so this one stays in integers. -#}
 {% macro ratio(numerator, denominator) %}
-    {% set top, bottom = '(' ~ numerator ~ ')', '(' ~ denominator ~ ')' %}
+    {% set wide = adapter.dispatch('_wide', 'bateia') %}
+    {% set top, bottom = wide(numerator), wide(denominator) %}
     {% set millionths = adapter.dispatch('_whole_division', 'bateia')(
-        'abs' ~ top ~ ' * 2000000 + ' ~ bottom, 'nullif(2 * ' ~ bottom ~ ', 0)') %}
+        'abs(' ~ top ~ ') * 2000000 + ' ~ bottom, 'nullif(2 * ' ~ bottom ~ ', 0)') %}
     {{ return('cast(cast(case when ' ~ top ~ ' < 0 then -1 else 1 end * ' ~ millionths
         ~ ' as bigint) * 0.000001 as decimal(9, 6))') }}
 {% endmacro %}
 
+{% macro default___wide(number) %}
+    {{ return('cast(' ~ number ~ ' as hugeint)') }}
+{% endmacro %}
+
 {% macro default___whole_division(top, bottom) %}
-    {{ return('(cast(' ~ top ~ ' as hugeint) // cast(' ~ bottom ~ ' as hugeint))') }}
+    {{ return('((' ~ top ~ ') // ' ~ bottom ~ ')') }}
 {% endmacro %}
 
 

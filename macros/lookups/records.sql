@@ -5,7 +5,7 @@
     {% if not pins %}
         {% do pins.update(bateia._python('resolve_lookups', {
             'project_dir': invocation_args_dict.project_dir,
-            'warehouse': target.get('path'),
+            'warehouse': target.get('path') or env_var('BATEIA_WAREHOUSE', ''),
             'lookups_dir': bateia._setting('lookups_dir'),
             'deps_file': bateia._setting('deps_file'),
         })) %}

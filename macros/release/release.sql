@@ -32,7 +32,7 @@
 {% macro _release_event(event, run_id) %}
     insert into quality.releases
     select
-        coalesce(max(sequence), 0) + 1, {{ bateia._literal(bateia._now()) }}, {{ bateia._literal(event) }},
+        coalesce(max(sequence), 0) + 1, cast({{ bateia._literal(bateia._now()) }} as timestamp), {{ bateia._literal(event) }},
         {{ bateia._literal(run_id) }}, {{ bateia._literal(bateia._release_schema(run_id)) }}
     from quality.releases
 {% endmacro %}
@@ -55,6 +55,14 @@
     {% endfor %}
     {{ return(statements) }}
 {% endmacro %}
+
+
+{#- Follows every recorded switch. Only an engine with no transactions has anything left to do by then. -#}
+{% macro _settle_views() %}
+    {% do adapter.dispatch('_settle_views', 'bateia')() %}
+{% endmacro %}
+
+{% macro default___settle_views() %}{% endmacro %}
 
 
 {% macro _live_run_sql() %}

@@ -25,10 +25,11 @@
         {% if rule.action == 'quarantine' %}{% do rejecting.append(flag) %}{% endif %}
     {% endfor %}
     {% set any_broken, rejected = flags | join(' or ') or 'false', rejecting | join(' or ') or 'false' %}
+    {% set tags = ['_warnings', '_failed_rules'] %}
 
     {%- set sql -%}
 select
-    {{ bateia._all_but(flags, maybe=['_warnings', '_failed_rules']) }},
+    {{ bateia._all_but(flags, maybe=tags) }},
     {%- if rules_of %}
     case when {{ rejected }} then {{ bateia._list(names) }} end as _failed_rules,
     {%- endif %}
@@ -40,7 +41,7 @@ select
 from (
     select
         {{ (['*'] + tests) | join(',\n        ') }}
-    from {{ rows }}
+    from {{ adapter.dispatch('_with_lists', 'bateia')(rows, tags) }}
 ) as flagged
     {%- endset -%}
     {% do bateia._memo('tagged').update({model.unique_id: sql}) %}

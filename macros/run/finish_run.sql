@@ -26,11 +26,16 @@
         'code_hash': bateia._hash_of(nodes | rejectattr('kind', 'eq', 'test')),
         'rules_hash': bateia._hash_of(nodes | selectattr('kind', 'eq', 'test'))})) %}
     {% do bateia._atomically(statements) %}
+    {% do bateia._settle_views() %}
     {% if release %}{% do bateia._prune_releases(settings.keep_releases | int) %}{% endif %}
 
     {% do bateia._announce(outcome, checks) %}
     {#- dbt saw no failure, so the hook itself must fail for the exit code to say so. -#}
-    {{ return('select ' ~ adapter.dispatch('_raise', 'bateia')(bateia._literal(outcome.error)) if outcome.raise else '') }}
+    {{ return(adapter.dispatch('_failing_statement', 'bateia')(bateia._literal(outcome.error)) if outcome.raise else '') }}
+{% endmacro %}
+
+{% macro default___failing_statement(message) %}
+    {{ return('select error(' ~ message ~ ')') }}
 {% endmacro %}
 
 {% macro default___raise(message) %}

@@ -24,6 +24,7 @@
         {% set meta = (public or node).config.meta %}
         {% do measured.append((relation, node.relation_name, {
             'name': node.alias, 'role': 'output', 'rejects_of': public and public.alias,
+            'form': tojson({'columns': bateia._columns(node.relation_name)}),
             'key_columns': tojson(bateia._key(public or node)),
             'amount_columns': tojson(bateia._amount_columns(public or node)),
             'amount_by': tojson(bateia._as_list(meta.get('bateia_amount_by'))),

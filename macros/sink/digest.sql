@@ -26,7 +26,12 @@
     {{ return('cast(length(' ~ text ~ ") as string) || ':' || " ~ text) }}
 {% endmacro %}
 
+{#- Engines print a double differently, so its bits stand for it, with one zero and one NaN. -#}
 {% macro default___plain_text(column, type) %}
+    {% if type in ['double', 'float'] %}
+        {{ return('case when isnan(' ~ column ~ ") then '9221120237041090560' else cast(cast(cast(cast(" ~ column
+            ~ ' as double) + 0 as bit) as bigint) as string) end') }}
+    {% endif %}
     {% set instant = type == 'timestamp with time zone' %}
     {{ return('cast(' ~ ('epoch_us(' ~ column ~ ')' if instant else column) ~ ' as string)') }}
 {% endmacro %}

@@ -5,7 +5,7 @@
     {% for row in rows %}
         {% do whole.append(dict(dict.fromkeys(columns), **dict({'run_id': invocation_id}, **row))) %}
     {% endfor %}
-    {{ return('insert into quality.' ~ table ~ ' ' ~ bateia._rows_from_json(tojson(whole), columns)) }}
+    {{ return('insert into quality.' ~ bateia._stored_as(table) ~ ' ' ~ bateia._rows_from_json(tojson(whole), columns)) }}
 {% endmacro %}
 
 

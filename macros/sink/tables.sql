@@ -47,8 +47,10 @@
     {% for table, columns in bateia._sink_tables().items() %}
         {% set definitions = [] %}
         {% for name, type in columns.items() %}{% do definitions.append(bateia._name(name) ~ ' ' ~ type) %}{% endfor %}
-        {% do statements.append('create table if not exists quality.' ~ table ~ ' (' ~ definitions | join(', ') ~ ')') %}
+        {% do statements.append('create table if not exists quality.' ~ bateia._stored_as(table)
+            ~ ' (' ~ definitions | join(', ') ~ ')') %}
     {% endfor %}
+    {% do statements.extend(adapter.dispatch('_sink_views', 'bateia')()) %}
     {% do statements.append('insert into quality.format select ' ~ format ~ ' where not exists (select 1 from quality.format)') %}
     {% do bateia._atomically(statements) %}
 
@@ -57,4 +59,15 @@
         {% do bateia._refuse('This warehouse has format ' ~ found ~ ', and this bateia knows formats up to ' ~ format
             ~ '. Upgrade bateia.') %}
     {% endif %}
+    {% do bateia._settle_views() %}
 {% endmacro %}
+
+
+{#- The table that holds the rows of a table of the sink. Where that is another, `_sink_views` shows them. -#}
+{% macro _stored_as(table) %}
+    {{ return(adapter.dispatch('_stored_as', 'bateia')(table)) }}
+{% endmacro %}
+
+{% macro default___stored_as(table) %}{{ return(table) }}{% endmacro %}
+
+{% macro default___sink_views() %}{{ return([]) }}{% endmacro %}

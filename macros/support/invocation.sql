@@ -23,19 +23,27 @@
 
 
 {% macro _has_python() %}
+    {{ return(adapter.dispatch('_has_python', 'bateia')()) }}
+{% endmacro %}
+
+{% macro default___has_python() %}
     {{ return('bateia.plugin' in (target.get('plugins') or []) | map(attribute='module') | list) }}
 {% endmacro %}
 
 
 {#- Calls a function that scripts/bateia/plugin.py lists, and returns its answer. -#}
 {% macro _python(function, arguments={}) %}
+    {% set call = {'function': function, 'arguments': arguments} %}
+    {% do adapter.dispatch('_call_python', 'bateia')(call) %}
+    {% if 'error' in call %}{% do bateia._refuse(call.error) %}{% endif %}
+    {{ return(call.answer) }}
+{% endmacro %}
+
+{% macro default___call_python(call) %}
     {% if not bateia._has_python() %}
         {% do bateia._refuse('This needs the Python package bateia, and `plugins: [{module: bateia.plugin}]` '
             ~ 'in the dbt profile.') %}
     {% endif %}
     {% set plugin = target.plugins | selectattr('module', 'eq', 'bateia.plugin') | first %}
-    {% set call = {'function': function, 'arguments': arguments} %}
     {% do adapter.store_relation(plugin.alias or 'plugin', none, [], '', '', call) %}
-    {% if 'error' in call %}{% do bateia._refuse(call.error) %}{% endif %}
-    {{ return(call.answer) }}
 {% endmacro %}

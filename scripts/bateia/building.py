@@ -16,6 +16,7 @@ def build(
     project_dir: Path | str | None = None,
     warehouse: Path | str | None = None,
     data_dir: Path | str | None = None,
+    engine: str | None = None,
     publish: bool = True,
     allow_shrink: bool = False,
     date_order: str | None = None,
@@ -28,7 +29,7 @@ def build(
 
     Raises BateiaError when dbt could not finish a record: a project that does not parse, a locked file.
     """
-    project = find_project(project_dir, warehouse)
+    project = find_project(project_dir, warehouse, engine)
     data_dir = data_dir or os.environ.get("BATEIA_DATA_DIR")
     if data_dir and not Path(data_dir).expanduser().exists():
         raise BateiaError(f"The data folder {data_dir} does not exist. Check --data-dir.")

@@ -1,6 +1,7 @@
 """The dbt-duckdb plugin, through which macros call Python under plain `dbt build`."""
 
 import pkgutil
+from collections.abc import Callable
 from typing import Any
 
 from dbt.adapters.duckdb.plugins import BasePlugin
@@ -23,10 +24,14 @@ class Plugin(BasePlugin):
         self._connection = conn
 
     def store(self, target_config: Any) -> None:
-        call = target_config.config
-        function = pkgutil.resolve_name(FUNCTIONS[call["function"]])
-        try:
-            with self._connection.cursor() as cursor:
-                call["answer"] = function(cursor, **call["arguments"])
-        except (BateiaError, OSError) as error:
-            call["error"] = str(error)
+        with self._connection.cursor() as cursor:
+            answer(target_config.config, cursor)
+
+
+def answer(call: dict[str, Any], cursor: DuckDBPyConnection, function: Callable[..., Any] | None = None) -> None:
+    """Add to a macro's call its `answer` or its `error`. `function` stands in for the one that it names."""
+    function = function or pkgutil.resolve_name(FUNCTIONS[call["function"]])
+    try:
+        call["answer"] = function(cursor, **call["arguments"])
+    except (BateiaError, OSError) as error:
+        call["error"] = str(error)

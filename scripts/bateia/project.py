@@ -8,11 +8,13 @@ from typing import Any
 from bateia.errors import BateiaError
 
 DEFAULT_WAREHOUSE = "bateia.duckdb"
+ENGINES = ("duckdb", "spark")
+_SPARK_SUFFIX = ".spark.duckdb"
 
 
 @dataclass(frozen=True)
 class Project:
-    """A dbt project and the DuckDB file that it builds. Both paths are absolute."""
+    """A dbt project and the DuckDB file that it builds; on Spark, the one that mirrors its records. Paths are absolute."""
 
     folder: Path
     warehouse: Path
@@ -21,6 +23,10 @@ class Project:
     def is_bundled(self) -> bool:
         return self.folder == bundled_folder()
 
+    @property
+    def engine(self) -> str:
+        return "spark" if self.warehouse.name.endswith(_SPARK_SUFFIX) else "duckdb"
+
 
 def bundled_folder() -> Path:
     """The Olist project: inside the package when installed from a wheel, else the checkout."""
@@ -28,8 +34,23 @@ def bundled_folder() -> Path:
     return package / "olist" if (package / "olist").is_dir() else package.parent.parent
 
 
-def find_project(project_dir: Path | str | None = None, warehouse: Path | str | None = None) -> Project:
+def find_project(
+    project_dir: Path | str | None = None, warehouse: Path | str | None = None, engine: str | None = None
+) -> Project:
     """The given project, else the one in this folder, else the Olist project."""
+    project = _find_project(project_dir, warehouse)
+    engine = engine or os.environ.get("BATEIA_ENGINE") or project.engine
+    if engine not in ENGINES:
+        raise BateiaError(f"The engine must be {' or '.join(ENGINES)}, not {engine!r}.")
+    if engine == project.engine:
+        return project
+    if engine == "duckdb":
+        raise BateiaError(f"{project.warehouse} is named as Spark's records are. Give DuckDB another --warehouse.")
+    name = project.warehouse.name.removesuffix(".duckdb") + _SPARK_SUFFIX
+    return Project(project.folder, project.warehouse.with_name(name))
+
+
+def _find_project(project_dir: Path | str | None, warehouse: Path | str | None) -> Project:
     if project_dir is None:
         project_dir = Path() if Path("dbt_project.yml").is_file() else bundled_folder()
     folder = Path(project_dir).resolve()

@@ -20,6 +20,7 @@ EXIT_CODES = {"published": 0, "unpublished": 0, "stopped": 1}
 @click.option("--data-dir", type=click.Path(path_type=Path), help="The folder or zip with the files. Default: seeds/.")
 @options.warehouse
 @options.project_dir
+@options.engine
 @click.option("--no-publish", is_flag=True, help="Make a trial run, to compare with `bateia diff`.")
 @click.option("--allow-shrink", is_flag=True, help="Accept far fewer rows than the live release has.")
 @options.date_order

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from bateia.project import ENGINES
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document and nothing else.")
 warehouse = click.option(
     "--warehouse",
@@ -14,6 +16,9 @@ project_dir = click.option(
     "--project-dir",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="The dbt project. Default: this folder if it holds one, else the Olist project.",
+)
+engine = click.option(
+    "--engine", type=click.Choice(ENGINES), help="Where the models run. Default: BATEIA_ENGINE, or duckdb."
 )
 date_order = click.option(
     "--date-order",

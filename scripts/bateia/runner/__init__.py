@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from bateia import spark
 from bateia.errors import BateiaError
 from bateia.project import Project, profile_path, profiles_folder
 from bateia.records import Run
@@ -44,6 +45,10 @@ def run_dbt(
     variables = {f"BATEIA_{name.upper()}": str(value) for name, value in settings.items() if value is not None}
     variables["BATEIA_WAREHOUSE"] = str(project.warehouse)
     options = ["--project-dir", str(project.folder)]
+    variables["BATEIA_ENGINE"] = project.engine
+    if project.engine == "spark":
+        spark.check_installed()
+        options += ["--target", "spark"]
     if project.is_bundled:
         # The project may be read-only. dbt parses again when the warehouse's path changes, so it gets only the name.
         folder, cache = project.warehouse.parent, _cache_folder(project)
@@ -52,7 +57,7 @@ def run_dbt(
     else:
         folder = project.folder
         options += ["--profiles-dir", str(profiles_folder(folder))]
-        if (named := profile_path(folder, variables)) != project.warehouse:
+        if project.engine == "duckdb" and (named := profile_path(folder, variables)) != project.warehouse:
             raise BateiaError(
                 f"The project's profile builds {named}, not {project.warehouse}. To choose the file from outside, set"
                 " its path to \"{{ env_var('BATEIA_WAREHOUSE', 'bateia.duckdb') }}\"."

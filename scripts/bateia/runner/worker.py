@@ -6,6 +6,7 @@ import pickle
 import signal
 import sys
 import threading
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import duckdb
@@ -76,9 +77,18 @@ def main() -> None:
     gc.set_threshold(200_000)
     gc.enable()
 
-    result = dbtRunner(callbacks=[listener]).invoke([*sys.argv[1:], *_QUIET])
-    error = str(result.exception).strip() if result.exception else "\n".join(listener.errors) or None
-    listener.send(Outcome(result.success, error, _record_and_close(listener.run_id)))
+    def invoke() -> tuple[bool, str | None, str]:
+        result = dbtRunner(callbacks=[listener]).invoke([*sys.argv[1:], *_QUIET])
+        error = str(result.exception).strip() if result.exception else "\n".join(listener.errors) or None
+        return result.success, error, listener.run_id
+
+    if os.environ["BATEIA_ENGINE"] == "spark":
+        from bateia.spark import command
+
+        listener.send(command.run(Path(os.environ["BATEIA_WAREHOUSE"]).absolute(), invoke))
+    else:
+        success, error, run_id = invoke()
+        listener.send(Outcome(success, error, _record_and_close(run_id)))
     os._exit(0)
 
 

@@ -1,0 +1,28 @@
+{% materialization seed, adapter='spark' %}
+    {{ return(bateia.load_seed()) }}
+{% endmaterialization %}
+
+
+{% macro spark___stored_report(seed) %}
+    {% do bateia._refuse(seed.name ~ ' has not been read in this run. Run `bateia build --engine spark`. In another project, '
+        ~ "a macro file must also hold a seed materialization with adapter='spark' that calls bateia.load_seed().") %}
+{% endmacro %}
+
+
+{#- scripts/bateia/spark/command.py gives the adapter this method. -#}
+{% macro spark___has_python() %}
+    {{ return(adapter.call_bateia is defined) }}
+{% endmacro %}
+
+{% macro spark___call_python(call) %}
+    {% if not bateia._has_python() %}
+        {% do bateia._refuse('On Spark, files and lookup tables are read only under `bateia build --engine spark`.') %}
+    {% endif %}
+    {% do adapter.call_bateia(call) %}
+{% endmacro %}
+
+
+{#- Spark takes a path as a glob. -#}
+{% macro spark___parquet(path) %}
+    {{ return('parquet.' ~ bateia._name('file:' ~ modules.re.sub('([][{}*?\\\\])', '\\\\\\1', path))) }}
+{% endmacro %}

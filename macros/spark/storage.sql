@@ -1,0 +1,70 @@
+{#- Spark's side of dialect/storage.sql and sink/. -#}
+
+{#- Spark has no transactions. Each statement here is whole or absent, and callers order them so that a crash
+    between two harms nothing. -#}
+{% macro spark___atomically(statements) %}
+    {% for statement in statements %}{% do adapter.execute(statement) %}{% endfor %}
+{% endmacro %}
+
+
+{#- Values are read as text and then cast, so that one that does not fit is an error. -#}
+{% macro spark___rows_from_json(json, columns) %}
+    {% set values = [] %}
+    {% for name, type in columns.items() %}
+        {% do values.append('cast(item[' ~ bateia._literal(name) ~ '] as ' ~ type ~ ')') %}
+    {% endfor %}
+    {{ return('select ' ~ values | join(', ') ~ ' from explode(from_json(' ~ json
+        ~ ", 'array<map<string, string>>', map('mode', 'FAILFAST'))) as items (item)") }}
+{% endmacro %}
+
+
+{% macro spark___schemas() %}
+    {% set found = {} %}
+    {% for row in run_query('show schemas') %}{% do found.update({row[0]: []}) %}{% endfor %}
+    {% for row in (run_query('show views in published') if 'published' in found else []) if not row[2] %}
+        {% do found.published.append(row[1]) %}
+    {% endfor %}
+    {{ return(found) }}
+{% endmacro %}
+
+
+{% macro spark___prepare_engine() %}
+    {% if adapter.config.credentials.method != 'session' %}
+        {% do bateia._refuse('On Spark, the profile needs `method: session`. To reach a cluster, set SPARK_REMOTE.') %}
+    {% endif %}
+    {% for setting in [
+        'spark.sql.ansi.enabled = true',
+        'spark.sql.timestampType = TIMESTAMP_NTZ',
+        'spark.sql.session.timeZone = UTC',
+        'spark.sql.parser.escapedStringLiterals = false',
+        'spark.sql.legacy.createHiveTableByDefault = false',
+        'spark.sql.parquet.datetimeRebaseModeInRead = CORRECTED',
+        'spark.sql.parquet.datetimeRebaseModeInWrite = CORRECTED',
+    ] %}
+        {% do adapter.execute('set ' ~ setting) %}
+    {% endfor %}
+    {{ return(run_query('select version()')[0][0].split()[0]) }}
+{% endmacro %}
+
+
+{#- A Parquet table cannot be updated, and a crash while overwriting one would empty it. So each state of a run
+    is appended, and `quality.runs` is a view of the last. -#}
+{% macro spark___stored_as(table) %}
+    {{ return('run_states' if table == 'runs' else table) }}
+{% endmacro %}
+
+{% macro spark___sink_views() %}
+    {{ return([
+        'create view if not exists quality.runs as select * from quality.run_states'
+            ~ ' qualify row_number() over (partition by run_id order by status = \'running\', finished_at desc) = 1',
+        'create view if not exists quality.live as ' ~ bateia._pointer(none, true),
+    ]) }}
+{% endmacro %}
+
+{% macro spark___update_runs(values, condition) %}
+    {% set cells = [] %}
+    {% for name, type in bateia._sink_tables().runs.items() %}
+        {% do cells.append('cast(' ~ bateia._literal(values[name]) ~ ' as ' ~ type ~ ')' if name in values else bateia._name(name)) %}
+    {% endfor %}
+    {{ return('insert into quality.run_states select ' ~ cells | join(', ') ~ ' from quality.runs where ' ~ condition) }}
+{% endmacro %}

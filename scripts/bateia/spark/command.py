@@ -1,0 +1,48 @@
+"""What dbt's process does around a dbt command on Spark."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import duckdb
+from dbt.adapters.spark.impl import SparkAdapter
+from pyspark.sql import SparkSession
+
+from bateia import plugin, warehouse
+from bateia.errors import BateiaError
+from bateia.records import read_run
+from bateia.runner import Outcome
+from bateia.spark import mirror, seeds, session
+
+
+def run(records: Path, invoke: Callable[[], tuple[bool, str | None, str]]) -> Outcome:
+    """Open Spark, let `invoke` run dbt and give its success, error and run id, and mirror the sink into `records`."""
+    folder = records.with_suffix("")
+    try:
+        with session.opened(folder) as spark:
+            _offer_python(spark, folder)
+            success, error, run_id = invoke()
+            if not run_id and not success:
+                return Outcome(success, error, None)
+            try:
+                mirror.refresh(spark, records)
+            except Exception as failure:
+                return Outcome(False, error or f"Cannot read Spark's records: {session.reason(failure)}", None)
+            with warehouse.connect(records) as con:
+                return Outcome(success, error, read_run(con, run_id))
+    except (BateiaError, OSError) as failure:
+        return Outcome(False, str(failure), None)
+
+
+def _offer_python(spark: SparkSession, folder: Path) -> None:
+    """dbt-spark has no plugins, so its adapter gets the one method through which macros call Python."""
+    own = {"load_seed": partial(seeds.load_seed, spark, folder / "inputs")}
+
+    def call_bateia(_: SparkAdapter, call: dict[str, Any]) -> None:
+        with duckdb.connect(config={"temp_directory": str(folder / "spill")}) as con:
+            plugin.answer(call, con, own.get(call["function"]))
+
+    adapter: Any = SparkAdapter
+    adapter.call_bateia = call_bateia
+    adapter._available_ |= {"call_bateia"}
