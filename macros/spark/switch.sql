@@ -6,12 +6,12 @@
     Steps 3 and 4 follow the record, so the next command finishes or undoes what a crash left. -#}
 
 {% macro spark___point_views(release, tables) %}
-    {% set old = run_query('select release from quality.live')[0][0] %}
-    {% set before, views = bateia._tables_in(old), bateia._schemas().published %}
+    {% set old, before = bateia._recorded_live()[1:] %}
+    {% set views, after = bateia._schemas().published, tables | map('lower') | list %}
     {% set statements = ['alter view quality.live as ' ~ bateia._pointer(old, false)] %}
-    {% for table in (before + tables | map('lower') | list) | unique %}
+    {% for table in (before + after) | unique %}
         {% set name = bateia._name(table) %}
-        {% set sides = ([old] if table in before else []) + ([release] if table in tables | map('lower') else []) %}
+        {% set sides = ([old] if table in before else []) + ([release] if table in after else []) %}
         {% if sides | length == 2 and bateia._columns(old ~ '.' ~ name).items() | list == bateia._columns(release ~ '.' ~ name).items() | list %}
             {% set sql = bateia._while_live(old, name, 'false') ~ ' union all ' ~ bateia._while_live(release, name, 'false') %}
         {% else %}
@@ -27,9 +27,7 @@
 {% macro spark___settle_views() %}
     {% if run_query('select settled from quality.live')[0][0] %}{{ return('') }}{% endif %}
 
-    {% set run_id = run_query(bateia._live_run_sql())[0][0] %}
-    {% set release = run_id and bateia._release_schema(run_id) %}
-    {% set tables = bateia._tables_in(release) %}
+    {% set run_id, release, tables = bateia._recorded_live() %}
     {% set statements = ['alter view quality.live as ' ~ bateia._pointer(release, false)] %}
     {% for table in tables %}
         {% do statements.append('alter view published.' ~ bateia._name(table) ~ ' as select * from ' ~ release ~ '.' ~ bateia._name(table)) %}
@@ -57,6 +55,10 @@
 {% endmacro %}
 
 
-{% macro _tables_in(schema) %}
-    {{ return(run_query('show tables in ' ~ schema) | rejectattr(2) | map(attribute=1) | list if schema else []) }}
+{#- The run that the records say is live, its release and its tables. -#}
+{% macro _recorded_live() %}
+    {% set rows = run_query("select run_id, lower(name) from quality.datasets where role = 'output' and run_id = ("
+        ~ bateia._live_run_sql() ~ ')') %}
+    {% if not rows %}{{ return((none, none, [])) }}{% endif %}
+    {{ return((rows[0][0], bateia._release_schema(rows[0][0]), rows | map(attribute=1) | list)) }}
 {% endmacro %}

@@ -14,7 +14,7 @@ _SPARK_SUFFIX = ".spark.duckdb"
 
 @dataclass(frozen=True)
 class Project:
-    """A dbt project and the DuckDB file that it builds; on Spark, the one that mirrors its records. Paths are absolute."""
+    """A dbt project and the DuckDB file that it builds, or that mirrors Spark's records. Paths are absolute."""
 
     folder: Path
     warehouse: Path

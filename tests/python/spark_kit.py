@@ -44,7 +44,9 @@ def connect_server(folder, settings=None):
     """The address of a Spark Connect server that keeps its tables in `folder`."""
     port = free_port()
     binding = {"spark.connect.grpc.binding.address": "127.0.0.1", "spark.connect.grpc.binding.port": port}
-    options = [f"--conf={name}={value}" for name, value in (local_settings(folder) | binding | (settings or {})).items()]
+    options = [
+        f"--conf={name}={value}" for name, value in (local_settings(folder) | binding | (settings or {})).items()
+    ]
     main = ["--class", "org.apache.spark.sql.connect.service.SparkConnectServer"]
     with serving("spark-submit", [*main, *options, "spark-internal"], port, folder / "server.log"):
         yield f"sc://127.0.0.1:{port}"

@@ -80,7 +80,7 @@ def _local(folder: Path) -> Iterator[SparkSession]:
         spark = SparkSession.builder.config(map=dict(local_settings(folder))).getOrCreate()
     except Exception as error:
         raise BateiaError(f"Local Spark did not start: {reason(error)} See {folder / 'spark.log'}.") from error
-    java = spark.sparkContext._gateway.proc  # type: ignore[union-attr]
+    java = spark.sparkContext._gateway.proc
     try:
         yield spark
     finally:
@@ -109,7 +109,7 @@ def _connected() -> Iterator[SparkSession]:
         cause = reason(error).replace(address, shown)
         raise BateiaError(f"Cannot reach Spark at {shown}: {cause} Check SPARK_REMOTE.") from error
     try:
-        yield spark  # type: ignore[misc]
+        yield spark
     finally:
         with contextlib.suppress(Exception):
             spark.stop()
