@@ -10,7 +10,7 @@
     {% if not contract %}{{ return(dbt.materialization_seed_default()) }}{% endif %}
 
     {% set columns = [] %}
-    {% for column in model.columns.values() if not column.name.startswith('_') %}
+    {% for column in model.columns.values() if column.name not in ['_source_file', '_source_line', '_bad_values'] %}
         {% set options = dict(column.meta, **column.get('config', {}).get('meta', {})).get('bateia', {}) %}
         {% do columns.append(dict(options, name=column.name, type=column.get('data_type') or 'text')) %}
     {% endfor %}
@@ -22,6 +22,7 @@
         'table': this | string,
         'folder': bateia._setting('data_dir') or model.root_path ~ '/' ~ modules.re.sub('[^/\\\\]*$', '', model.original_file_path),
         'name': model.name,
+        'file': contract.file,
         'columns': columns,
         'forbid_extra_columns': contract.forbid_extra_columns,
         'date_order': bateia._setting('date_order'),

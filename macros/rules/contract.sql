@@ -1,10 +1,12 @@
-{% test contract(model, forbid_extra_columns=false) %}
-    {% do bateia._known_arguments(kwargs, ['forbid_extra_columns']) %}
+{% test contract(model, forbid_extra_columns=false, file=none) %}
+    {% do bateia._known_arguments(kwargs, ['forbid_extra_columns', 'file']) %}
+    {% do bateia._require(file is none or file is string and file, "file must be a file's name.") %}
     {% do bateia._choice('action', kwargs.get('action', 'fail'), ['fail', 'quarantine']) %}
     {% do bateia._require(kwargs.get('action') == 'quarantine' or 'fail_above' not in kwargs,
         'a value that breaks a contract cannot be kept. With fail_above, use action: quarantine.') %}
     {% set rule = bateia._declare('contract', kwargs, [], {
         'forbid_extra_columns': bateia._choice('value of forbid_extra_columns', forbid_extra_columns, [true, false]),
+        'file': file,
         'expects': 'The file must have rows, with the declared columns and types'}) %}
     {% if not bateia._running() %}
         {{ return(bateia._unmeasured('select * from ' ~ model ~ ' where _bad_values is not null')) }}
@@ -24,6 +26,8 @@
             {% do check.failures.append({'source_file': report.file, 'source_line': line}) %}
         {% endfor %}
     {% endfor %}
+    {#- `bateia validate` infers a contract where none was declared. That one is a check only when it is broken. -#}
+    {% if not checks and rule.table.config.meta.get('_contract_inferred') %}{{ return(bateia._verdict([])) }}{% endif %}
     {{ bateia._verdict(checks.values() | list or [bateia._check(rule, 'pass', {
         'failed_rows': 0, 'total_rows': report.rows, 'detail': report.form.get('adapted', []) | join('; ') or none})]) }}
 {% endtest %}

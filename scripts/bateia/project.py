@@ -18,6 +18,7 @@ class Project:
 
     folder: Path
     warehouse: Path
+    throwaway: bool = False  # Written by bateia for one run, so no setting in the environment is meant for it.
 
     @property
     def is_bundled(self) -> bool:

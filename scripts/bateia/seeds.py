@@ -16,6 +16,7 @@ def load_seed(
     table: str,
     folder: str,
     name: str,
+    file: str | None,
     columns: list[dict[str, Any]],
     forbid_extra_columns: bool,
     date_order: str | None,
@@ -23,9 +24,9 @@ def load_seed(
 ) -> dict[str, Any]:
     """Replace `table` with the file's rows. Returns the report, which the table's comment also keeps."""
     contract = intake.Contract(name, tuple(_column(name, given) for given in columns), forbid_extra_columns)
-    report = intake.load(
-        con, Path(folder).expanduser(), contract, table, date_order=date_order, decimal_mark=decimal_mark
-    )
+    place = Path(folder).expanduser()
+    read, path = (intake.load_file, place / file) if file else (intake.load, place)
+    report = read(con, path, contract, table, date_order=date_order, decimal_mark=decimal_mark)
     answer = report.as_dict() | {
         "file": Path(report.path).name if report.path else None,
         "digest": _digest(con, table, contract),

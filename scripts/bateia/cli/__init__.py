@@ -9,7 +9,7 @@ import click
 from bateia.cli import output
 from bateia.errors import BateiaError
 
-COMMANDS = ("build", "runs", "trace", "show", "query", "diff", "gate", "table", "deps")
+COMMANDS = ("build", "runs", "trace", "show", "query", "diff", "gate", "validate", "profile", "init", "table", "deps")
 
 
 class Commands(click.Group):

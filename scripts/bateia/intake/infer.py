@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +15,7 @@ from bateia.intake.contract import BOOKKEEPING, Column, Contract
 from bateia.intake.converting import Target, convert
 from bateia.intake.delimited import TextFile
 from bateia.intake.finding import stem
+from bateia.intake.header import key
 from bateia.intake.loading import Source, no_rows, scratch_folder
 from bateia.intake.numbers import CURRENCY
 from bateia.intake.parquet import ParquetFile
@@ -44,10 +45,16 @@ _PARQUET_TYPES = {
 
 
 def infer_contract(
-    con: DuckDBPyConnection, path: Path, *, date_order: str | None = None, decimal_mark: str | None = None
+    con: DuckDBPyConnection,
+    path: Path,
+    *,
+    date_order: str | None = None,
+    decimal_mark: str | None = None,
+    only: Collection[str] | None = None,
 ) -> Contract:
     """The file's columns, each with the narrowest type that holds all of its values without loss.
 
+    With `only`, the other columns of a text file stay text.
     Raises DataError for a file that cannot be read, or whose dates or numbers could be read two ways.
     """
     path = Path(path)
@@ -60,7 +67,7 @@ def infer_contract(
                 types = _stored_types(file)
             else:
                 with _temporary(Target(con, "", [], path.name, settings)) as target:
-                    types = _text_types(target, file)
+                    types = _text_types(target, file, only)
     except Unreadable as error:
         raise DataError(error.fault(path.name).message) from error
     if not types:
@@ -102,7 +109,7 @@ def _temporary(target: Target) -> Iterator[Target]:
         target.con.execute(f"drop table if exists {table}")
 
 
-def _text_types(target: Target, file: TextFile) -> dict[int, str]:
+def _text_types(target: Target, file: TextFile, only: Collection[str] | None) -> dict[int, str]:
     places = range(len(file.names))
     texts = replace(target, columns=[Column(f"c{place}", "text") for place in places])
     outcome = file.read(texts, {f"c{place}": place for place in places})
@@ -111,7 +118,8 @@ def _text_types(target: Target, file: TextFile) -> dict[int, str]:
         raise no_rows()
     rows = f"(select *, _source_line as line from {texts.table})"
     sample = f"(from {rows} limit {_SAMPLE_ROWS})"
-    families = _families(target, sample, {place: list(_FAMILIES) for place in places})
+    typed = [place for place in places if only is None or key(file.names[place]) in map(key, only)]
+    families = _families(target, sample, {place: list(_FAMILIES) for place in typed})
     families = _families(target, rows, families)
     choices = {
         place: list(_FAMILIES[found[0]]) for place, found in families.items() if _has_values(target, rows, place)

@@ -44,7 +44,7 @@ def run_dbt(
     """Run a dbt command. Settings that are not None travel as BATEIA_* variables, which keep dbt's saved parse."""
     variables = {f"BATEIA_{name.upper()}": str(value) for name, value in settings.items() if value is not None}
     variables["BATEIA_WAREHOUSE"] = str(project.warehouse)
-    options = ["--project-dir", str(project.folder)]
+    options, inherited = ["--project-dir", str(project.folder)], dict(os.environ)
     variables["BATEIA_ENGINE"] = project.engine
     if project.engine == "spark":
         spark.check_installed()
@@ -54,6 +54,10 @@ def run_dbt(
         folder, cache = project.warehouse.parent, _cache_folder(project)
         variables["BATEIA_WAREHOUSE"] = project.warehouse.name
         options += ["--profiles-dir", str(project.folder), "--target-path", str(cache), "--log-path", str(cache)]
+    elif project.throwaway:
+        folder = project.folder
+        inherited = {name: value for name, value in inherited.items() if not name.startswith(("BATEIA_", "DBT_"))}
+        options += ["--profiles-dir", str(folder)]
     else:
         folder = project.folder
         options += ["--profiles-dir", str(profiles_folder(folder))]
@@ -66,7 +70,7 @@ def run_dbt(
 
     command = [sys.executable, "-P", "-m", "bateia.runner.worker", *arguments, *options]
     with subprocess.Popen(
-        command, cwd=folder, env=os.environ | variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        command, cwd=folder, env=inherited | variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE
     ) as worker:
         assert worker.stdout is not None
         try:

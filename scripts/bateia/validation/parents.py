@@ -1,0 +1,57 @@
+"""Finds the other file or table that a rule's `to` names."""
+
+import re
+from pathlib import Path
+
+from bateia.data_at_rest import Data, family, find_data
+from bateia.declaring import Rule, plain_name, unescape
+from bateia.errors import BateiaError
+from bateia.intake.finding import stem
+from bateia.validation.inputs import Input
+from bateia.validation.rules import Rules, text
+
+_CALL = re.compile(r"""[{\s]*(?:ref|source)\s*\(\s*(?:['"][^'"]+['"]\s*,\s*)?['"]([^'"]+)['"]\s*\)[}\s]*""")
+
+
+def find_parent(rule: Rule, data: Data, rules: Rules, rules_folder: Path, places: dict[str, Path | None]) -> Data:
+    """A path is tried beside the rules, beside the data and here. `ref('x')` is the file x beside the data."""
+    given = text(rule.arguments.get("to"), f"`to` of {rule.kind}")
+    call = _CALL.fullmatch(given)
+    name = call[1] if call else unescape(given)
+    if name == rules.name:
+        return data
+    for folder in () if call else (rules_folder, data.path.parent):
+        if (folder / name).is_file():
+            return Data((folder / name).absolute())
+    if not data.table and not Path(name).suffix:
+        files = [path for path in sorted(data.path.parent.iterdir()) if re.search(r"\.(csv|gz|parquet)$", path.name)]
+        found = [path for path in files if plain_name(stem(path)) in (name, name.removeprefix("stg_"))]
+        if len(found) > 1:
+            raise BateiaError(f"{given} could be {found[0].name} or {found[1].name}. Give the file's name as `to`.")
+        if found:
+            return Data(found[0])
+    try:
+        return find_data(name, **places)
+    except BateiaError as error:
+        raise BateiaError(f"The rule {rule.kind} has `to: {given}`. {error}") from error
+
+
+def parent_field(rule: Rule) -> str | None:
+    """The column of the parent that a relationship looks in."""
+    field = rule.arguments.get("field") or rule.column
+    return unescape(text(field, "field")) if rule.kind == "relationship" and field else None
+
+
+def align_types(rule: Rule, child: Input, parent: Input, rules: Rules) -> None:
+    """One stray word makes a file's ids text. Then both sides are compared as text, unless a type is fixed."""
+    own, other = child.column(rule.column or ""), parent.column(parent_field(rule) or "")
+    if not own or not other or family(own["data_type"]) == family(other["data_type"]):
+        return
+    column = rule.column or ""
+    fixed = child.data.table or "data_type" in rules.columns.get(column, {}) or "number" in rules.reads.get(column, ())
+    if not fixed and family(other["data_type"]) == "text":
+        own["data_type"] = "text"
+    elif not parent.data.table:
+        other["data_type"] = own["data_type"]
+    elif not fixed:
+        own["data_type"] = other["data_type"]
