@@ -142,6 +142,17 @@ def test_a_row_named_total_is_data_unless_it_adds_up(tmp_path):
     assert read(tmp_path, CLEAN + "Total,,9\n", COLUMNS).rows == [*ROWS, ("Total", None, 9)]
 
 
+def test_windows_1252_that_is_partly_valid_utf8_by_chance(tmp_path):
+    assert read(tmp_path, "a\nÉ… não é\n".encode("cp1252"), "a text").rows == [("É… não é",)]
+
+
+def test_a_wide_file(tmp_path):
+    names = [f"k{number}" for number in range(110)]
+    text = ";".join(names) + "\n" + ";".join(["1,5"] * 110) + "\n" + ";".join(["x"] + ["2"] * 109) + "\n"
+    loaded = read(tmp_path, text, ", ".join(f"{name} double" for name in names))
+    assert (loaded.rows[0], loaded.faults) == ((1.5,) * 110, [("k0", "value", [3])])
+
+
 def test_lines_after_a_late_blank_row(tmp_path):
     assert read(tmp_path, "id,city,price\n" + "1,x,1\n" * 300 + "\n2,x,y\n", COLUMNS).faults == [
         ("price", "value", [303])

@@ -103,10 +103,13 @@ def _codec(path: Path) -> str:
     for codec, high, low in (("utf-16-le", start[1::2], start[::2]), ("utf-16-be", start[::2], start[1::2])):
         if high.count(0) > len(high) / 2 and low.count(0) < len(low) / 4:
             return codec
-    valid = invalid = 0
+    valid = western = invalid = 0
     for chunk in _chunks(path):
         text = chunk.decode(errors="ignore")
+        plain = len(text.encode("ascii", "ignore"))
         invalid += len(chunk) - len(text.encode())
-        valid += len(text) - len(text.encode("ascii", "ignore"))
-    # Windows-1252 is rarely valid UTF-8 by chance. Reading damaged UTF-8 as Windows-1252 would garble every accent.
-    return "utf-8" if valid and valid * 100 >= invalid else "cp1252"
+        valid += len(text) - plain
+        western += len(text.encode("cp1252", "ignore")) - plain
+    # Reading damaged UTF-8 as Windows-1252 would garble every accent. Windows-1252 is valid UTF-8 only here and
+    # there, by chance, and then hardly ever spells a western letter.
+    return "utf-8" if valid > invalid or western * 100 > invalid else "cp1252"

@@ -40,11 +40,13 @@ def lines(file: TextIO) -> Iterator[str]:
 
 def records(source: Iterator[str], separator: str, line: int = 1) -> Iterator[Record]:
     """The records in `source`, whose first line has the number `line`."""
+    word = f'[^"{separator}\\n]*+'
+    only_wrapped = re.compile(f'(?:(?:"{word}"|{word})[{separator}\\n])++').fullmatch
     for text in source:
-        if '"' in text:
+        if '"' in text and not (text.endswith("\n") and only_wrapped(text)):
             record = _quoted_record(text, source, separator, line)
         else:
-            record = Record(line, line, text.rstrip("\n").split(separator, limits.FIELDS))
+            record = Record(line, line, text.rstrip("\n").replace('"', "").split(separator, limits.FIELDS))
         if len(record.fields) > limits.FIELDS:
             raise too_wide(line)
         yield record
