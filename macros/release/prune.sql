@@ -1,18 +1,22 @@
-{#- Drops all releases but the live one, the last `keep` published and the last trial, and what a dead run
+{#- Drops all releases but the `keep` that were live most recently and the last trial, and what a dead run
     left half copied. Their records stay. -#}
 {% macro _prune_releases(keep) %}
     {% set sql %}
         with made as (
-            select run_id, event, row_number() over (partition by event order by sequence desc) as age
-            from quality.releases
-            where event in ('published', 'trial')
+            select run_id, is_trial, row_number() over (partition by is_trial order by latest desc) as age
+            from (
+                select run_id, event = 'trial' as is_trial, max(sequence) as latest
+                from quality.releases
+                where event <> 'pruned'
+                group by run_id, event = 'trial'
+            ) as last_events
         )
 
-        select runs.run_id, made.event is not null as released
+        select runs.run_id, made.age is not null as released
         from quality.runs as runs
         left join made on runs.run_id = made.run_id
         where
-            coalesce(made.age > case when made.event = 'trial' then 1 else {{ keep }} end, true)
+            coalesce(made.age > case when made.is_trial then 1 else {{ keep }} end, true)
             and runs.run_id <> coalesce(({{ bateia._live_run_sql() }}), '')
     {% endset %}
     {% set schemas, statements = bateia._schemas(), [] %}

@@ -30,6 +30,7 @@
     {% if release %}{% do bateia._prune_releases(settings.keep_releases | int) %}{% endif %}
 
     {% do bateia._announce(outcome, checks) %}
+    {% if outcome.status == 'published' %}{% do bateia._export(settings) %}{% endif %}
     {#- dbt saw no failure, so the hook itself must fail for the exit code to say so. -#}
     {{ return(adapter.dispatch('_failing_statement', 'bateia')(bateia._literal(outcome.error)) if outcome.raise else '') }}
 {% endmacro %}

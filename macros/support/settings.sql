@@ -27,6 +27,8 @@
         ('lookups_dir', none, '(?s).+', 'a folder'),
         ('date_order', none, 'dmy|mdy', 'dmy or mdy'),
         ('decimal_mark', none, 'point|comma', 'point or comma'),
+        ('export_dir', none, '(?s).+', 'a folder'),
+        ('export_format', 'parquet', 'parquet|csv', 'parquet or csv'),
         ('keep_releases', 5, '[1-9][0-9]*', 'a whole number from 1'),
         ('max_failed_checks', none, '(100|[0-9]{1,2}([.][0-9]+)?)%', 'a percentage such as 10%'),
         ('memory_limit', none, '(?i)[0-9.]+ ?[MGT]i?B', 'a size such as 2GB'),
@@ -38,5 +40,9 @@
         {% endif %}
         {% do settings.update({name: none if value is none else value | string}) %}
     {% endfor %}
+    {% if settings.export_dir and not bateia._has_python() %}
+        {% do bateia._refuse('The setting export_dir needs the Python package bateia, and '
+            ~ '`plugins: [{module: bateia.plugin}]` in the dbt profile.') %}
+    {% endif %}
     {{ return(settings) }}
 {% endmacro %}

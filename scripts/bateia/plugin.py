@@ -12,6 +12,7 @@ from bateia.errors import BateiaError
 # What `bateia._python(name, arguments)` may call. Each takes a cursor and the arguments, and answers in plain values.
 FUNCTIONS = {
     "environment": "bateia.environment:describe",
+    "export": "bateia.exporting:export_for_dbt",
     "load_seed": "bateia.seeds:load_seed",
     "resolve_lookups": "bateia.lookups.resolving:resolve_lookups",
 }

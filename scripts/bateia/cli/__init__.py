@@ -9,7 +9,23 @@ import click
 from bateia.cli import output
 from bateia.errors import BateiaError
 
-COMMANDS = ("build", "runs", "trace", "show", "query", "diff", "gate", "validate", "profile", "init", "table", "deps")
+COMMANDS = (
+    "build",
+    "runs",
+    "trace",
+    "show",
+    "query",
+    "explain",
+    "diff",
+    "gate",
+    "rollback",
+    "export",
+    "validate",
+    "profile",
+    "init",
+    "table",
+    "deps",
+)
 
 
 class Commands(click.Group):

@@ -44,6 +44,9 @@ def run_dbt(
     """Run a dbt command. Settings that are not None travel as BATEIA_* variables, which keep dbt's saved parse."""
     variables = {f"BATEIA_{name.upper()}": str(value) for name, value in settings.items() if value is not None}
     variables["BATEIA_WAREHOUSE"] = str(project.warehouse)
+    # dbt runs in another folder than this process.
+    if (exports := os.environ.get("BATEIA_EXPORT_DIR")) and "://" not in exports:
+        variables["BATEIA_EXPORT_DIR"] = str(Path(exports).expanduser().absolute())
     options, inherited = ["--project-dir", str(project.folder)], dict(os.environ)
     variables["BATEIA_ENGINE"] = project.engine
     if project.engine == "spark":

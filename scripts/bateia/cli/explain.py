@@ -1,0 +1,58 @@
+"""`bateia explain`."""
+
+import click
+from duckdb import DuckDBPyConnection
+
+from bateia.cli import output, reading
+from bateia.cli.sections import Section, print_sections
+from bateia.history.explain import explain
+from bateia.history.key_rows import Row
+from bateia.history.runs import find_run, latest_build
+from bateia.history.wording import pairs
+
+
+@click.command("explain", epilog="Example: bateia explain 7544e6c1ce3b778d7c0533ceb331b68a")
+@click.argument("value")
+@click.option("--key", metavar="COLUMN", help="The column that holds VALUE. Default: the declared key that has it.")
+@click.option("--run", metavar="RUN", help="The run to look in. Default: the latest build.")
+@reading.limit(20, "List this many rows of each table.")
+@reading.with_warehouse
+def command(con: DuckDBPyConnection, value: str, key: str | None, run: str | None, limit: int, as_json: bool) -> None:
+    """Follow an order, or any other key, from its lines in the files to the rows that count it."""
+    found = explain(con, find_run(con, run) if run else latest_build(con), value, key, limit)
+    if as_json:
+        return output.print_json(found)
+    state = "live" if found.release == "live" else f"{found.status}, not live"
+    output.say(f"{found.key} {found.value} in run {found.run_id[:8]} ({state})", "bold")
+    failures = [f"{row.table_name} {row.rule}: {row.found or row.row_key}" for row in found.failures]
+    print_sections(
+        [
+            *(Section(held.table, lines=_lines(held.rows, held.count, found.key)) for held in found.tables),
+            *(Section(f"Refers to {held.table}", lines=_lines(held.rows, held.count)) for held in found.related),
+            Section("Also breaks", lines=failures, style="red"),
+            *(
+                Section(
+                    f"Feeds {fed.table}",
+                    lines=[f"  {pairs(row.values)}" for row in fed.rows] + _rest(fed.rows, fed.count),
+                )
+                if fed.rows
+                else Section(f"Feeds no row of {fed.table}", lines=[f"  {fed.reason}"], style="yellow")
+                for fed in found.feeds
+            ),
+            Section("Not built", lines=[f"  {', '.join(found.not_built)}"] if found.not_built else []),
+        ]
+    )
+
+
+def _lines(rows: list[Row], count: int, known: str = "") -> list[str]:
+    lines = []
+    for row in rows:
+        place = f"{row.source_file} line {row.source_line}: " if row.source_line else ""
+        rules = f"{' by' if row.outcome == 'set aside' else ', breaks'} {', '.join(row.rules)}" if row.rules else ""
+        lines.append(f"  {place}{row.outcome}{rules}")
+        lines.append(f"    {pairs({name: value for name, value in row.values.items() if name.lower() != known})}")
+    return lines + _rest(rows, count)
+
+
+def _rest(rows: list[Row], count: int) -> list[str]:
+    return [f"  and {count - len(rows):,} more: use --limit"] if count > len(rows) else []

@@ -1,0 +1,31 @@
+"""The live release and the sink as files, for readers that must not hold the warehouse open."""
+
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from bateia.errors import BateiaError
+from bateia.exporting import folder as local
+from bateia.exporting.writing import Manifest, write_export
+
+
+def export(con: DuckDBPyConnection, folder: str, file_format: str) -> Manifest:
+    """Write a whole export beside the earlier ones in `folder`, and only then make it the current one."""
+    root = Path(folder).expanduser().absolute()
+    try:
+        with local.staging(root) as fresh:
+            manifest = write_export(con, fresh, file_format)
+            local.switch(root, fresh, manifest)
+    except (OSError, duckdb.Error) as error:
+        raise BateiaError(f"Cannot export to {root}: {error}. Any earlier export is still whole.") from error
+    return manifest
+
+
+def export_for_dbt(con: DuckDBPyConnection, folder: str, file_format: str) -> str:
+    """What the macros call once `published` has changed."""
+    try:
+        export(con, folder, file_format)
+    except BateiaError as error:
+        raise BateiaError(f"`published` has changed, and its export has not. {error}") from error
+    return folder
