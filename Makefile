@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup build lint test
+.PHONY: setup build lint test bench
 
 setup: .venv/installed
 
@@ -23,3 +23,7 @@ lint: setup
 
 test: lint
 	$(BIN)/pytest -n auto --dist loadfile
+
+# For example: make bench ARGS='--orders 1000000', or ARGS='--data-dir ~/Downloads/olist'.
+bench: setup
+	$(BIN)/python scripts/benchmark.py $(ARGS)

@@ -14,7 +14,7 @@ import duckdb
 from bateia.records import Run, read_run
 from bateia.runner import Outcome, Progress
 
-_QUIET = ["--log-level", "none", "--log-level-file", "info", "--no-use-colors", "--no-send-anonymous-usage-stats"]
+_QUIET = ["--log-level", "none", "--log-level-file", "none", "--no-use-colors", "--no-send-anonymous-usage-stats"]
 
 
 class _Listener:
