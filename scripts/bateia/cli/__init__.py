@@ -18,6 +18,7 @@ COMMANDS = (
     "explain",
     "diff",
     "gate",
+    "report",
     "rollback",
     "export",
     "validate",

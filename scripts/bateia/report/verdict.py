@@ -1,0 +1,105 @@
+"""The report's headline: what the run came to, and whether readers can trust what is live."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal
+
+from bateia.records import Run
+from bateia.report.releases import Release
+from bateia.report.words import count, moment
+
+Tone = Literal["good", "caution", "bad", "neutral"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    tone: Tone
+    headline: str
+    explanation: str
+
+
+def is_validation(run: Run) -> bool:
+    """Whether the run is `bateia validate`, which checks data at rest and has no readers."""
+    return run.project == "bateia_validate"
+
+
+def judge(run: Run, live: Release | None) -> Verdict:
+    if is_validation(run):
+        return _validation(run)
+    if live and live.run_id == run.run_id:
+        return _live(run, live)
+    tone, headline, explanation = _not_live(run, live)
+    return Verdict(tone, headline, f"{explanation} {_readers(live)}")
+
+
+def _live(run: Run, live: Release) -> Verdict:
+    restored = f"A rollback made this release live on {moment(live.restored_at)}. " if live.restored_at else ""
+    if failed := _tally(run)["fail"]:
+        explanation = "The run was told to publish despite failures (fail_on_error is false), so readers see this data."
+        return Verdict("bad", f"Live, but {count(failed, 'check')} failed", f"{restored}{explanation} {_notes(run)}")
+    if not run.checks:
+        return Verdict("caution", "Live, but nothing was checked", f"{restored}The project declares no rule or test.")
+    headline = "Rolled back to a release that passed" if live.restored_at else "The live data can be trusted"
+    return Verdict("good", headline, f"{restored}No check failed in the run that published it. {_notes(run)}")
+
+
+def _not_live(run: Run, live: Release | None) -> tuple[Tone, str, str]:
+    failed = _tally(run)["fail"]
+    failures = f"{count(failed, 'check')} failed" if failed else "No check failed"
+    if run.status in ("running", "interrupted"):
+        return "bad", "The run did not finish", "It was interrupted, and published nothing."
+    if run.status == "error":
+        return "bad", "The run broke on an error", "It could not run to its end, and published nothing."
+    if run.status == "published":
+        if live and live.restored_at:
+            return "caution", "This release was rolled back", f"{failures}, but it is no longer live."
+        return "neutral", "This release has been replaced", f"{failures}, and a later run has published since."
+    if run.command == "test":
+        explanation = "This was dbt test: it checks the tables of the last build, live or not, and publishes nothing."
+        if failed or run.status == "stopped":
+            return "bad", f"Tests only: {count(failed, 'check')} failed", explanation
+        return "neutral", "Tests only: no check failed", explanation
+    trial = run.settings.get("no_publish")
+    if run.status == "stopped":
+        headline = "The trial run was stopped" if trial else "Stopped: the new data was not published"
+        return "bad", headline, f"{failures}, so nothing of this run went live."
+    tone: Tone = "bad" if failed else "neutral"
+    if trial and (run.note or "").startswith("This was a trial run"):
+        headline = f"Trial run: {count(failed, 'check')} failed" if failed else "The trial run passed"
+        return tone, headline, f"It was built to be compared, not published. {_notes(run)}"
+    return tone, "A partial run: nothing was published", f"{failures}. {(run.note or '').replace('`', '')}"
+
+
+def _validation(run: Run) -> Verdict:
+    tally = _tally(run)
+    if run.status not in ("published", "unpublished", "stopped"):
+        return Verdict("bad", "The validation did not finish", "Nothing can be said of the data.")
+    if tally["fail"] or run.status == "stopped":
+        failures = f"{tally['fail']:,} of {count(len(run.checks), 'check')} failed"
+        if run.status == "stopped":
+            return Verdict("bad", "The data failed validation", f"{failures}. {_notes(run)}")
+        explanation = f"{failures}, and the rules let the data through (fail_on_error is false)."
+        return Verdict("caution", f"Accepted, but {count(tally['fail'], 'check')} failed", explanation)
+    return Verdict("good", "The data passed validation", f"No check failed. {_notes(run)}")
+
+
+def _readers(live: Release | None) -> str:
+    if live is None:
+        return "Nothing has been published yet."
+    if live.failed_checks:
+        return f"Readers see release {live.run_id[:8]}, published with {count(live.failed_checks, 'failed check')}."
+    return f"Readers see release {live.run_id[:8]}, in which no check failed."
+
+
+def _notes(run: Run) -> str:
+    set_aside, warnings = sum(part.rows for part in run.set_aside), _tally(run)["warn"]
+    notes = []
+    if set_aside:
+        notes.append(f"{count(set_aside, 'row')} that broke a rule {'was' if set_aside == 1 else 'were'} set aside.")
+    if warnings:
+        notes.append(f"{count(warnings, 'warning')} {'is' if warnings == 1 else 'are'} worth a look.")
+    return " ".join(notes)
+
+
+def _tally(run: Run) -> Counter[str]:
+    return Counter(check.status for check in run.checks)

@@ -1,0 +1,44 @@
+"""Figures and times as the report writes them."""
+
+from datetime import datetime
+from decimal import Decimal
+
+_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
+
+
+def count(number: int, noun: str = "") -> str:
+    """`1,022 rows`, `1 row`, or with no noun the bare figure."""
+    return f"{number:,} {noun}{'s' if noun and number != 1 else ''}".strip()
+
+
+def money(amount: Decimal, currency: str = "") -> str:
+    return f"{currency}\N{NO-BREAK SPACE}{amount:,.2f}".strip()
+
+
+def share(part: Decimal | int, whole: Decimal | int) -> str:
+    """A percentage that reads 0% or 100% only when it is exactly that."""
+    if not whole:
+        return ""
+    percent = Decimal(part) * 100 / whole
+    text = f"{percent:.2f}".rstrip("0").rstrip(".")
+    if text in ("0", "-0") and part:
+        return "<0.01%"
+    return ">99.99%" if text == "100" and part != whole else f"{text}%"
+
+
+def moment(time: datetime) -> str:
+    return f"{time.day} {time:%b %Y, %H:%M} UTC"
+
+
+def age(time: datetime, now: datetime) -> str:
+    seconds = (now - time).total_seconds()
+    for unit, length in _UNITS:
+        if seconds >= length:
+            return f"{count(int(seconds // length), unit)} old"
+    return "Under a minute old"
+
+
+def clip(text: object, most: int) -> str:
+    """The text, cut with an ellipsis where it is longer than `most`."""
+    whole = str(text)
+    return whole if len(whole) <= most else whole[: most - 1] + "\N{HORIZONTAL ELLIPSIS}"
