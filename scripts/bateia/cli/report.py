@@ -3,12 +3,11 @@
 from pathlib import Path
 
 import click
+from duckdb import DuckDBPyConnection
 
-from bateia import records
-from bateia.cli import options, output
-from bateia.project import find_project
+from bateia.cli import output, reading
+from bateia.history.runs import find_run
 from bateia.report import write_report
-from bateia.warehouse import connect
 
 
 @click.command("report", epilog="Example: bateia report -o report.html")
@@ -21,17 +20,13 @@ from bateia.warehouse import connect
     default="report.html",
     help="The page to write. Default: report.html.",
 )
-@options.warehouse
-@options.project_dir
-@options.as_json
-def command(run: str, path: Path, warehouse: Path | None, project_dir: Path | None, as_json: bool) -> None:
-    """Write a quality report on RUN (default: the latest) as one page that works offline."""
-    with connect(find_project(project_dir, warehouse).warehouse) as con:
-        report = write_report(
-            con,
-            records.read_run(con, con.execute("select max_by(run_id, started_at) from quality.runs").fetchall()[0][0]),
-            path,
-        )
+@reading.with_warehouse
+def command(con: DuckDBPyConnection, run: str, path: Path, as_json: bool) -> None:
+    """Write a quality report as one web page that works offline.
+
+    RUN is an id, the start of one, latest (the default), previous or live.
+    """
+    report = write_report(con, find_run(con, run), path)
     if as_json:
         output.print_json(report)
     else:

@@ -107,7 +107,7 @@ def by_table(checks: list[CheckView]) -> dict[str, list[CheckView]]:
 
 def _fitting(failures: list[dict[str, Any]], room: int) -> list[FailingRow]:
     """As many rows as fit. Where not even one does, the first row's place and key."""
-    rows = []
+    rows: list[FailingRow] = []
     for failure in failures:
         row = _failing_row(failure)
         room -= sum(len(escape(f"<td>{name}{value}</td>").encode()) for name, value in row.cells.items())

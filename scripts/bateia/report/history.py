@@ -29,7 +29,7 @@ class PastRun:
 
 @dataclass(frozen=True)
 class Trouble:
-    """A table, or one of its columns: the runs that checked the table, those that it did not pass, and its worst count."""
+    """A table or column: the runs that checked the table, those that it did not pass, and its worst count."""
 
     table_name: str
     column_name: str | None
@@ -102,7 +102,8 @@ def _trouble(column: str, condition: str) -> str:
     return f"""
         select table_name, {column} as column_name, any_value(runs) as runs,
             count(distinct run_id) filter (badness > 0) as bad_runs, max(failed_rows) filter (badness > 0) as most_rows
-        from measured join (select table_name, count(distinct run_id) as runs from measured group by 1) using (table_name)
+        from measured
+        join (select table_name, count(distinct run_id) as runs from measured group by 1) using (table_name)
         where {condition}
         group by 1, 2 having bad_runs > 0
         order by bad_runs desc, max(badness) desc, most_rows desc, 1, 2 limit {_MOST_TROUBLE}"""

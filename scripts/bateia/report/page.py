@@ -2,6 +2,7 @@
 
 import base64
 import dataclasses
+import functools
 import gzip
 import hashlib
 import importlib.metadata
@@ -9,6 +10,7 @@ import importlib.resources
 import json
 from collections import Counter
 from datetime import UTC, datetime
+from pathlib import Path
 
 import jinja2
 from duckdb import DuckDBPyConnection
@@ -69,6 +71,7 @@ def render(con: DuckDBPyConnection, run: Run) -> tuple[str, Verdict]:
     return html, verdict
 
 
+@functools.cache
 def _templates(currency: str) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("bateia.report"),
@@ -87,10 +90,11 @@ def _static(name: str) -> str:
     return (importlib.resources.files("bateia.report") / "static" / name).read_text(encoding="utf-8")
 
 
+@functools.cache
 def _packed_plotly() -> str:
     """plotly.js from the installed plotly package. Plain, it alone is near 5 MB; the page unpacks it."""
     try:
         file = importlib.metadata.distribution("plotly").locate_file("plotly/package_data/plotly.min.js")
     except importlib.metadata.PackageNotFoundError as error:
         raise BateiaError("The report's charts need plotly. Run `pip install plotly`.") from error
-    return base64.b64encode(gzip.compress(file.read_bytes(), compresslevel=6, mtime=0)).decode()
+    return base64.b64encode(gzip.compress(Path(str(file)).read_bytes(), compresslevel=6, mtime=0)).decode()

@@ -51,7 +51,7 @@ def _not_live(run: Run, live: Release | None) -> tuple[Tone, str, str]:
     if run.status == "error":
         return "bad", "The run broke on an error", "It could not run to its end, and published nothing."
     if run.status == "published":
-        if live and live.restored_at:
+        if live and live.built_at < run.started_at:
             return "caution", "This release was rolled back", f"{failures}, but it is no longer live."
         return "neutral", "This release has been replaced", f"{failures}, and a later run has published since."
     if run.command == "test":

@@ -20,10 +20,9 @@ def share(part: Decimal | int, whole: Decimal | int) -> str:
     if not whole:
         return ""
     percent = Decimal(part) * 100 / whole
-    text = f"{percent:.2f}".rstrip("0").rstrip(".")
-    if text in ("0", "-0") and part:
-        return "<0.01%"
-    return ">99.99%" if text == "100" and part != whole else f"{text}%"
+    # Two decimals, or as many as show two digits of its distance from either end.
+    distance = min(abs(percent), abs(100 - percent))
+    return f"{percent:.{max(2, 1 - distance.adjusted())}f}".rstrip("0").rstrip(".") + "%"
 
 
 def moment(time: datetime) -> str:
