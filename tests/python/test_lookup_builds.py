@@ -46,6 +46,7 @@ def test_a_pin_changes_the_results_and_the_old_pin_restores_them(built):
     script = f"git init -q && {author}\n{documented_workflow()}"
     done = shop.run("bash", "-ec", script, PATH=f"{Path(sys.executable).parent}:{shop.env['PATH']}")
     assert done.returncode == 0, done.stdout + done.stderr
+    assert re.search("lookup.*category_translation", done.stdout.partition("trial run")[2])
     new = shop.json("table", "schema", "category_translation")
     assert lookups(shop) == {"category_translation": (new["version"], "pin"), "zip_locations": (None, "files")}
     assert {name for name, digest in digests(shop).items() if digest != before[name]} == {
@@ -86,3 +87,18 @@ def test_zips_that_would_miss_or_collide_stop_the_build(built):
     assert built.dbt("build", "--select", "zip_locations").returncode == 1
     failed = built.sql("select rule, failed_rows from quality.checks where status = 'fail' order by rule")
     assert failed == [("zip_code_prefix_matches", 1), ("zip_code_prefix_unique", 2)]
+
+
+def test_on_the_real_data_diff_shows_the_money_that_a_translation_moves(shop, real_data):
+    shop.env["BATEIA_DATA_DIR"] = str(real_data)
+    shop.json("build")
+    (shop.folder / "new.csv").write_bytes((real_data / TRANSLATION).read_bytes() + b"\r\npc_gamer,computers\r\n")
+    upload(shop, "category_translation", "new.csv", "product_category_name")
+    shop.json("deps", "update", "--deps-file", "trial.yml")
+    shop.json("build", "--no-publish", "--deps-file", "trial.yml")
+    diff = shop.json("diff")
+    assert [(cause["kind"], cause["name"]) for cause in diff["causes"]] == [("lookup", "category_translation")]
+    [[gmv]] = [table["money"] for table in diff["tables"] if table["name"] == "category_monthly"]
+    assert (gmv["before"], gmv["after"]) == ("13494400.74", "13494400.74")
+    moves = {move["key"]["category"]: move["change"] for move in gmv["keys"]}
+    assert moves == {"computers": "1306.95", "pc_gamer": "-1306.95"}
