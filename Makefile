@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup build lint test bench
+.PHONY: setup build lint test bench test-install
 
 setup: .venv/installed
 
@@ -23,6 +23,9 @@ lint: setup
 
 test: lint
 	$(BIN)/pytest -n auto --dist loadfile
+
+test-install: setup
+	$(BIN)/pytest -m install tests/python/test_install.py
 
 # For example: make bench ARGS='--orders 1000000', or ARGS='--data-dir ~/Downloads/olist'.
 bench: setup

@@ -27,7 +27,9 @@ def link(con: DuckDBPyConnection, profiles: dict[str, Profile], proposals: dict[
                 if linked or child in ancestors[parent] or not _points_at(column, parent, keys[parent]):
                     continue
                 if found := _relationship(con, profile, column, parent, profiles[parent], keys[parent]):
-                    proposals[child].append(found)
+                    # The parent is the list of values.
+                    rest = [o for o in proposals[child] if (o.rule.kind, o.rule.column) != ("one_of", column.name)]
+                    proposals[child] = [*rest, found]
                     for known in ancestors.values():
                         known |= ancestors[parent] if child in known else set()
 

@@ -18,7 +18,7 @@ from bateia.errors import BateiaError
 from bateia.project import DEFAULT_WAREHOUSE, Project
 from bateia.records import Check, Run
 from bateia.runner import Progress, run_dbt
-from bateia.validation import inputs, outputs, parents, throwaway
+from bateia.validation import aligning, inputs, outputs, parents, throwaway
 from bateia.validation.inputs import Input
 from bateia.validation.reading import read_rules
 from bateia.validation.rules import Rules
@@ -107,9 +107,11 @@ def _prepare(
             else:
                 found[one] = inputs.describe_file(con, one, node, needs, form)
 
+    for rule in rules.rules:
+        aligning.align_within(rule, found[data], rules)
     for place, target in targets.items():
         rule = rules.rules[place]
-        parents.align_types(rule, found[data], found[target], rules)
+        aligning.align_with_parent(rule, found[data], found[target], rules)
         own_rows = target == data and rule.kind == "relationship"
         rule.arguments["to"] = f"ref('{name}')" if own_rows else found[target].reference
         rule.arguments.pop("rejected", None)

@@ -33,6 +33,9 @@ class Input:
     def column(self, name: str) -> dict[str, Any] | None:
         return next((column for own, column in self.columns.items() if own.lower() == name.lower()), None)
 
+    def type_of(self, name: str) -> str | None:
+        return (self.column(name) or {}).get("data_type")
+
 
 def copy_table(con: DuckDBPyConnection, data: Data, node: str, database: str) -> Input:
     """Copy a table into the validation's own database, so that dbt never opens the warehouse that it is from."""

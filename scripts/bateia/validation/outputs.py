@@ -5,8 +5,8 @@ from pathlib import Path
 
 import duckdb
 
-from bateia import intake, sql, warehouse
-from bateia.data_at_rest import TAG_COLUMNS
+from bateia import intake, spreadsheet, sql, warehouse
+from bateia.data_at_rest import TAG_COLUMNS, family
 from bateia.errors import BateiaError
 from bateia.project import DEFAULT_WAREHOUSE
 from bateia.validation.inputs import Input
@@ -49,6 +49,7 @@ def write_rows(folder: Path, name: str, own: Input, *, passed: bool) -> list[Pat
             columns = [*_original_columns(con, own), "_source_line"]
             rows, order = f"{rows} join memory.original using (_source_line)", "_source_line"
 
+        numerals = [own.headers[name] for name in own.headers if family(own.type_of(name) or "text") == "number"]
         failed, warnings = (f"nullif(array_to_string(tags.{tag}, ','), '') as {tag}" for tag in TAG_COLUMNS)
         parts = {
             "kept.csv": ([warnings], "tags._failed_rules is null"),
@@ -59,7 +60,8 @@ def write_rows(folder: Path, name: str, own: Input, *, passed: bool) -> list[Pat
             del parts["kept.csv"]
         for file, (tags, condition) in parts.items():
             query = f"select {', '.join(columns + tags)} from {rows} where {condition} order by {order}"
-            con.execute(f"copy ({query}) to {sql.literal(str(folder / file))} (format csv, header)")
+            cells = spreadsheet.as_cells(con, query, numerals)
+            con.execute(f"copy ({cells}) to {sql.literal(str(folder / file))} (format csv, header)")
     return [folder / file for file in parts]
 
 

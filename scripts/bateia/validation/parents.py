@@ -3,11 +3,10 @@
 import re
 from pathlib import Path
 
-from bateia.data_at_rest import Data, family, find_data
+from bateia.data_at_rest import Data, find_data
 from bateia.declaring import Rule, plain_name, unescape
 from bateia.errors import BateiaError
 from bateia.intake.finding import stem
-from bateia.validation.inputs import Input
 from bateia.validation.rules import Rules, text
 
 _CALL = re.compile(r"""[{\s]*(?:ref|source)\s*\(\s*(?:['"][^'"]+['"]\s*,\s*)?['"]([^'"]+)['"]\s*\)[}\s]*""")
@@ -40,18 +39,3 @@ def parent_field(rule: Rule) -> str | None:
     """The column of the parent that a relationship looks in."""
     field = rule.arguments.get("field") or rule.column
     return unescape(text(field, "field")) if rule.kind == "relationship" and field else None
-
-
-def align_types(rule: Rule, child: Input, parent: Input, rules: Rules) -> None:
-    """One stray word makes a file's ids text. Then both sides are compared as text, unless a type is fixed."""
-    own, other = child.column(rule.column or ""), parent.column(parent_field(rule) or "")
-    if not own or not other or family(own["data_type"]) == family(other["data_type"]):
-        return
-    column = rule.column or ""
-    fixed = child.data.table or "data_type" in rules.columns.get(column, {}) or "number" in rules.reads.get(column, ())
-    if not fixed and family(other["data_type"]) == "text":
-        own["data_type"] = "text"
-    elif not parent.data.table:
-        other["data_type"] = own["data_type"]
-    elif not fixed:
-        own["data_type"] = other["data_type"]
