@@ -62,6 +62,9 @@
         {% do bateia._refuse('A warehouse file named "' ~ target.database
             ~ '" cannot be told from the schema of that name. Give the file another name.') %}
     {% endif %}
+    {% if (target.path or '').endswith('.spark.duckdb') %}
+        {% do bateia._refuse("A file named *.spark.duckdb mirrors Spark's records, and would be replaced. Give DuckDB another.") %}
+    {% endif %}
     {% if bateia._setting('memory_limit') %}
         {% do run_query('set memory_limit = ' ~ bateia._literal(bateia._setting('memory_limit') | string)) %}
     {% endif %}

@@ -14,6 +14,7 @@
             ~ bateia._literal(wanted)) | map('first') | list %}
         {% do bateia._atomically(bateia._point_views(bateia._release_schema(wanted), tables)
             + [bateia._release_event('rolled_back', wanted)]) %}
+        {% do bateia._settle_views() %}
     {% endif %}
     {% do bateia._say('`published` shows the release of run ' ~ wanted[:8] ~ '.') %}
     {% do bateia._export(settings) %}

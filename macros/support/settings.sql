@@ -35,7 +35,9 @@
         ('clock', none, '[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9]{2}:[0-9]{2}:[0-9]{2})?', 'like 2018-09-01 12:00:00'),
     ] %}
         {% set value = bateia._setting(name, default) %}
-        {% if value is not none and not modules.re.fullmatch(shape, value | string) %}
+        {% if modules.re.match('[A-Za-z][A-Za-z0-9+]+://.*[?@]', value | string) %}
+            {% do bateia._refuse('The address in ' ~ name ~ ' must have no ? or @. Credentials go in the AWS settings.') %}
+        {% elif value is not none and not modules.re.fullmatch(shape, value | string) %}
             {% do bateia._refuse('The setting ' ~ name ~ ' must be ' ~ wanted ~ ', not "' ~ value ~ '".') %}
         {% endif %}
         {% do settings.update({name: none if value is none else value | string}) %}

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from bateia import storage
 from bateia.errors import BateiaError
 from bateia.lookups.places import Places
 from bateia.project import find_project
@@ -31,11 +32,9 @@ def build(
     """
     project = find_project(project_dir, warehouse, engine)
     data_dir = data_dir or os.environ.get("BATEIA_DATA_DIR")
-    if data_dir and not Path(data_dir).expanduser().exists():
-        raise BateiaError(f"The data folder {data_dir} does not exist. Check --data-dir.")
     places = Places(project.folder, project.warehouse, lookups_dir, deps_file)
     settings = {
-        "data_dir": Path(data_dir).expanduser().absolute() if data_dir else None,
+        "data_dir": _data_folder(data_dir) if data_dir else None,
         "no_publish": not publish or None,
         "allow_shrink": allow_shrink or None,
         "date_order": date_order,
@@ -51,3 +50,14 @@ def build(
     if not outcome.success and outcome.run.status in ("published", "unpublished"):
         raise BateiaError(f"Run {outcome.run.run_id[:8]} ended as {outcome.run.status}, but then: {outcome.error}")
     return outcome.run
+
+
+def _data_folder(given: Path | str) -> Path | str:
+    if storage.is_remote(given):
+        # One message now, in place of one for each file later.
+        with storage.opened(str(given), "read") as (files, root):
+            files.ls(root)
+        return given
+    if not Path(given).expanduser().exists():
+        raise BateiaError(f"The data folder {given} does not exist. Check --data-dir.")
+    return Path(given).expanduser().absolute()

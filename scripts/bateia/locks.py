@@ -18,7 +18,7 @@ _Opened = TypeVar("_Opened")
 
 def when_free(path: Path | str, open_file: Callable[[], _Opened]) -> _Opened:
     """What `open_file` returns, tried again for BATEIA_LOCK_WAIT seconds while the file is locked."""
-    seconds = _patience()
+    seconds = patience()
     deadline = time.monotonic() + seconds
     while True:
         try:
@@ -35,7 +35,7 @@ def when_free(path: Path | str, open_file: Callable[[], _Opened]) -> _Opened:
         time.sleep(0.1)
 
 
-def _patience() -> float:
+def patience() -> float:
     given = os.environ.get("BATEIA_LOCK_WAIT") or str(WAIT_SECONDS)
     try:
         if 0 <= float(given) < math.inf:

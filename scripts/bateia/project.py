@@ -9,7 +9,7 @@ from bateia.errors import BateiaError
 
 DEFAULT_WAREHOUSE = "bateia.duckdb"
 ENGINES = ("duckdb", "spark")
-_SPARK_SUFFIX = ".spark.duckdb"
+SPARK_SUFFIX = ".spark.duckdb"
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Project:
 
     @property
     def engine(self) -> str:
-        return "spark" if self.warehouse.name.endswith(_SPARK_SUFFIX) else "duckdb"
+        return "spark" if self.warehouse.name.endswith(SPARK_SUFFIX) else "duckdb"
 
 
 def bundled_folder() -> Path:
@@ -40,14 +40,14 @@ def find_project(
 ) -> Project:
     """The given project, else the one in this folder, else the Olist project."""
     project = _find_project(project_dir, warehouse)
-    engine = engine or os.environ.get("BATEIA_ENGINE") or project.engine
+    engine = engine or (os.environ.get("BATEIA_ENGINE") if project.engine == "duckdb" else None) or project.engine
     if engine not in ENGINES:
         raise BateiaError(f"The engine must be {' or '.join(ENGINES)}, not {engine!r}.")
     if engine == project.engine:
         return project
     if engine == "duckdb":
         raise BateiaError(f"{project.warehouse} is named as Spark's records are. Give DuckDB another --warehouse.")
-    name = project.warehouse.name.removesuffix(".duckdb") + _SPARK_SUFFIX
+    name = project.warehouse.name.removesuffix(".duckdb") + SPARK_SUFFIX
     return Project(project.folder, project.warehouse.with_name(name))
 
 

@@ -13,6 +13,7 @@ from bateia import sql
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
+FORMAT = 1
 _JSON_COLUMNS = {
     *("settings", "versions", "form", "parents", "feeds", "row_data"),
     *("key_columns", "amount_columns", "amount_by", "month_columns"),
@@ -105,6 +106,7 @@ class SetAside:
 class Run:
     """A row of `quality.runs`, with what the run checked, read, wrote and set aside. Times are UTC."""
 
+    format: int
     run_id: str
     started_at: datetime
     finished_at: datetime | None
@@ -138,6 +140,7 @@ def read_run(con: DuckDBPyConnection, run_id: str) -> Run | None:
         from quality.rejects {this_run} group by all order by table_name, rows desc, failed_rules""",
     )
     parts = {
+        "format": FORMAT,
         "checks": [from_row(Check, row) for row in checks],
         "datasets": [from_row(Dataset, row) for row in datasets],
         "set_aside": [SetAside(**row) for row in set_aside],

@@ -8,8 +8,7 @@ import duckdb
 
 from bateia import locks, sql
 from bateia.errors import BateiaError
-
-FORMAT = 1
+from bateia.records import FORMAT
 
 
 def connect(path: Path) -> duckdb.DuckDBPyConnection:

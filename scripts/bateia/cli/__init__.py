@@ -21,6 +21,7 @@ COMMANDS = (
     "report",
     "rollback",
     "export",
+    "prove",
     "validate",
     "profile",
     "init",

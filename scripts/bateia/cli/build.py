@@ -3,7 +3,6 @@
 import contextlib
 import sys
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any
 
 import click
@@ -17,7 +16,7 @@ EXIT_CODES = {"published": 0, "unpublished": 0, "stopped": 1}
 
 
 @click.command("build", epilog="Example: bateia build --data-dir ~/Downloads/olist")
-@click.option("--data-dir", type=click.Path(path_type=Path), help="The folder or zip with the files. Default: seeds/.")
+@options.data_dir
 @options.warehouse
 @options.project_dir
 @options.engine

@@ -23,6 +23,7 @@ def command(con: DuckDBPyConnection, folder: str, file_format: str, as_json: boo
     """Write the live release and the sink to DIR, with a manifest, and switch to them at once.
 
     Point BI tools at DIR/current, since one that holds the warehouse open blocks every build.
+    DIR may be an s3:// address; there, manifest.json alone names the current export.
     """
     if not folder:
         raise click.BadParameter("it is empty.", param_hint="DIR")

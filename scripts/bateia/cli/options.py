@@ -7,6 +7,9 @@ import click
 from bateia.project import ENGINES
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document and nothing else.")
+data_dir = click.option(
+    "--data-dir", type=click.Path(), help="The folder, zip or s3:// address with the files. Default: seeds/."
+)
 warehouse = click.option(
     "--warehouse",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -18,7 +21,7 @@ project_dir = click.option(
     help="The dbt project. Default: this folder if it holds one, else the Olist project.",
 )
 engine = click.option(
-    "--engine", type=click.Choice(ENGINES), help="Where the models run. Default: BATEIA_ENGINE, or duckdb."
+    "--engine", type=click.Choice(ENGINES), help="Whose tables and records to use. Default: BATEIA_ENGINE, or duckdb."
 )
 date_order = click.option(
     "--date-order",

@@ -15,14 +15,15 @@ from bateia.warehouse import connect
 
 
 def with_warehouse(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds --warehouse, --project-dir and --json, and passes a read-only connection first."""
+    """Adds --warehouse, --project-dir, --engine and --json, and passes a read-only connection first."""
 
     @options.warehouse
     @options.project_dir
+    @options.engine
     @options.as_json
     @functools.wraps(command)
-    def opened(warehouse: Path | None, project_dir: Path | None, **arguments: Any) -> None:
-        with connect(find_project(project_dir, warehouse).warehouse) as con:
+    def opened(warehouse: Path | None, project_dir: Path | None, engine: str | None, **arguments: Any) -> None:
+        with connect(find_project(project_dir, warehouse, engine).warehouse) as con:
             try:
                 command(con, **arguments)
             except duckdb.Error as error:

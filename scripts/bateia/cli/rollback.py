@@ -13,13 +13,14 @@ from bateia.rolling_back import rollback
 @click.argument("run", default="previous")
 @options.warehouse
 @options.project_dir
+@options.engine
 @options.as_json
-def command(run: str, warehouse: Path | None, project_dir: Path | None, as_json: bool) -> None:
+def command(run: str, warehouse: Path | None, project_dir: Path | None, engine: str | None, as_json: bool) -> None:
     """Put all published tables back to an earlier release, at once.
 
     By default that is the release which the live one replaced. RUN may name any that `bateia runs` lists as kept.
     """
-    done = rollback(find_project(project_dir, warehouse), run)
+    done = rollback(find_project(project_dir, warehouse, engine), run)
     if as_json:
         output.print_json(done)
     elif done.run_id == done.replaced:

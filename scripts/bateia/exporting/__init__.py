@@ -5,20 +5,29 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from bateia import storage
 from bateia.errors import BateiaError
+from bateia.exporting import bucket
 from bateia.exporting import folder as local
 from bateia.exporting.writing import Manifest, write_export
+
+_INTACT = "Any earlier export is still whole."
 
 
 def export(con: DuckDBPyConnection, folder: str, file_format: str) -> Manifest:
     """Write a whole export beside the earlier ones in `folder`, and only then make it the current one."""
+    remote = storage.is_remote(folder)
     root = Path(folder).expanduser().absolute()
     try:
+        if remote:
+            return bucket.export(con, folder, file_format)
         with local.staging(root) as fresh:
             manifest = write_export(con, fresh, file_format)
             local.switch(root, fresh, manifest)
+    except storage.StorageError as error:
+        raise BateiaError(f"{error} {_INTACT}") from error
     except (OSError, duckdb.Error) as error:
-        raise BateiaError(f"Cannot export to {root}: {error}. Any earlier export is still whole.") from error
+        raise BateiaError(f"Cannot export to {folder if remote else root}: {error}. {_INTACT}") from error
     return manifest
 
 

@@ -1,7 +1,6 @@
 """An export folder on a local disk: a folder for each export, with `manifest.json` and the link `current` on top."""
 
 import contextlib
-import json
 import os
 import re
 import shutil
@@ -10,8 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from bateia.errors import BateiaError
-from bateia.exporting.writing import FOLDER_NAME, FORMAT, MANIFEST, Manifest
+from bateia.exporting.writing import FOLDER_NAME, MANIFEST, Manifest, parse_manifest, refuse_replacing
 
 CURRENT = "current"
 _STAGING = ".bateia-export-in-progress"
@@ -69,22 +67,15 @@ def _refuse_strangers(root: Path) -> None:
     manifest, link = _read(root / MANIFEST), root / CURRENT
     own_link = link.is_symlink() and re.fullmatch(FOLDER_NAME, str(link.readlink()))
     for path, own in ((root / MANIFEST, manifest), (link, own_link)):
-        if os.path.lexists(path) and not own:
-            raise BateiaError(f"{path} is not of a bateia export, and would be replaced. Move it, or export elsewhere.")
-    if manifest and manifest["bateia_export"] > FORMAT:
-        raise BateiaError(
-            f"{root} holds an export of format {manifest['bateia_export']}, and this bateia knows formats up to"
-            f" {FORMAT}. Upgrade bateia."
-        )
+        refuse_replacing(str(path), manifest, stranger=os.path.lexists(path) and not own)
 
 
 def _read(path: Path) -> dict[str, Any] | None:
     """A manifest, unless the file is missing or something else."""
     try:
-        found = json.loads(path.read_bytes())
-    except (FileNotFoundError, IsADirectoryError, ValueError):
+        return parse_manifest(path.read_bytes())
+    except (FileNotFoundError, IsADirectoryError):
         return None
-    return found if isinstance(found, dict) and isinstance(found.get("bateia_export"), int) else None
 
 
 @contextlib.contextmanager

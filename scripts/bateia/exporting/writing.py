@@ -7,6 +7,7 @@ import os
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from duckdb import DuckDBPyConnection
@@ -45,6 +46,26 @@ class Manifest:
     format: str
     folder: str
     files: list[ExportedFile]
+
+
+def parse_manifest(content: bytes) -> dict[str, Any] | None:
+    """A manifest, unless the content is something else."""
+    try:
+        found = json.loads(content)
+    except ValueError:
+        return None
+    return found if isinstance(found, dict) and isinstance(found.get("bateia_export"), int) else None
+
+
+def refuse_replacing(path: str, earlier: dict[str, Any] | None, *, stranger: bool) -> None:
+    """Refuse to replace a file that is no part of an export, or is part of one in a newer format."""
+    if stranger:
+        raise BateiaError(f"{path} is not of a bateia export, and would be replaced. Move it, or export elsewhere.")
+    if earlier and earlier["bateia_export"] > FORMAT:
+        raise BateiaError(
+            f"{path} is of an export of format {earlier['bateia_export']}, and this bateia knows formats up to"
+            f" {FORMAT}. Upgrade bateia."
+        )
 
 
 def write_export(con: DuckDBPyConnection, folder: Path, file_format: str) -> Manifest:

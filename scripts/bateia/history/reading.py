@@ -9,6 +9,7 @@ from bateia import sql
 from bateia.errors import BateiaError, DataError
 from bateia.history.runs import latest_build
 from bateia.history.tables import RunTables, columns_of, tables_of
+from bateia.project import SPARK_SUFFIX
 from bateia.records import Run
 
 _READING = (duckdb.StatementType.SELECT, duckdb.StatementType.MULTI)
@@ -19,6 +20,10 @@ def query(con: DuckDBPyConnection, text: str) -> str:
     database = con.execute("select current_database()").fetchall()[0][0]
     path = ",".join(sql.name(database, schema) for schema in ("published", "quality") if _has_schema(con, schema))
     con.execute(f"set search_path = {sql.literal(path)}")
+    # The mirror of Spark's records shows Spark's own files, in the folder beside it.
+    (file,) = con.execute("select path from duckdb_databases() where database_name = current_database()").fetchall()[0]
+    if file and file.endswith(SPARK_SUFFIX):
+        con.execute(f"set allowed_directories = [{sql.literal(file.removesuffix('.duckdb'))}]")
     con.execute("set enable_external_access = false; set lock_configuration = true")
     statements = con.extract_statements(text)
     if len(statements) != 1 or statements[0].type not in _READING:

@@ -64,9 +64,12 @@ def find(folder: Path, wanted: str, scratch: Path) -> tuple[Path, str]:
     return path, f"{folder.absolute()}/{member.filename}"
 
 
+def is_candidate(name: str, wanted: str) -> bool:
+    return name.lower() in (wanted.lower() + extension for extension in _EXTENSIONS)
+
+
 def _choose(names: list[str], wanted: str, folder: Path) -> str:
-    accepted = {wanted.lower() + extension for extension in _EXTENSIONS}
-    found = [name for name in names if PurePosixPath(name).name.lower() in accepted]
+    found = [name for name in names if is_candidate(PurePosixPath(name).name, wanted)]
     place = printable(str(folder))
     if len(found) > 1:
         raise Unreadable(f"has {len(found)} candidates in {place}: {listed(found)}. Keep one and move the rest away.")

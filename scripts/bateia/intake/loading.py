@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
@@ -139,7 +140,11 @@ def _load(target: Target, file: TextFile | ParquetFile, contract: Contract) -> R
         faults.append(totals.fault(target.file))
     if not outcome.rows and all(fault.kind != "file" for fault in faults):
         faults.insert(0, no_rows().fault(target.file))
-    form = file.form | {
+    return Report(rows=outcome.rows, bad_rows=outcome.bad_rows, form=form_of(file, found, outcome), faults=faults)
+
+
+def form_of(file: TextFile | ParquetFile, found: header.Match, outcome: Outcome) -> dict[str, Any]:
+    return file.form | {
         "decimal_mark": outcome.decimal_mark,
         "date_order": outcome.date_order,
         "extra_columns": found.extra,
@@ -147,7 +152,6 @@ def _load(target: Target, file: TextFile | ParquetFile, contract: Contract) -> R
         "renamed_columns": found.renamed,
         "adapted": _notes(file, found, outcome),
     }
-    return Report(rows=outcome.rows, bad_rows=outcome.bad_rows, form=form, faults=faults)
 
 
 def no_rows() -> Unreadable:

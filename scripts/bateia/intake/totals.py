@@ -4,7 +4,7 @@ from bateia.intake.converting import Target
 from bateia.intake.report import Unreadable, printable
 from bateia.sql import name
 
-_LABEL = r"(?i)(grand |sub ?)?(totals?|totais|sum|soma)( geral)?:?"
+LABEL = r"(?i)(grand |sub ?)?(totals?|totais|sum|soma)( geral)?:?"
 
 
 def totals_row(target: Target) -> Unreadable | None:
@@ -13,7 +13,7 @@ def totals_row(target: Target) -> Unreadable | None:
     numbers = [column.name for column in target.columns if column.sql_type.startswith(("BIGINT", "DECIMAL", "DOUBLE"))]
     if not labels or not numbers:
         return None
-    labelled = " or ".join(f"regexp_full_match({label}, '{_LABEL}')" for label in labels)
+    labelled = " or ".join(f"regexp_full_match({label}, '{LABEL}')" for label in labels)
     last = target.con.execute(
         f"select _source_line, {labelled} from {target.table} "
         f"where _source_line = (select max(_source_line) from {target.table})"

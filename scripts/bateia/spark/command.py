@@ -11,6 +11,7 @@ from pyspark.sql import SparkSession
 
 from bateia import plugin, warehouse
 from bateia.errors import BateiaError
+from bateia.exporting import export_for_dbt
 from bateia.records import read_run
 from bateia.runner import Outcome
 from bateia.spark import mirror, seeds, session
@@ -18,10 +19,9 @@ from bateia.spark import mirror, seeds, session
 
 def run(records: Path, invoke: Callable[[], tuple[bool, str | None, str]]) -> Outcome:
     """Open Spark, let `invoke` run dbt and give its success, error and run id, and mirror the sink into `records`."""
-    folder = records.with_suffix("")
     try:
-        with session.opened(folder) as spark:
-            _offer_python(spark, folder)
+        with session.opened(records.with_suffix("")) as spark:
+            _offer_python(spark, records)
             success, error, run_id = invoke()
             if not run_id and not success:
                 return Outcome(success, error, None)
@@ -35,9 +35,13 @@ def run(records: Path, invoke: Callable[[], tuple[bool, str | None, str]]) -> Ou
         return Outcome(False, str(failure), None)
 
 
-def _offer_python(spark: SparkSession, folder: Path) -> None:
+def _offer_python(spark: SparkSession, records: Path) -> None:
     """dbt-spark has no plugins, so its adapter gets the one method through which macros call Python."""
-    own = {"load_seed": partial(seeds.load_seed, spark, folder / "inputs")}
+    folder = records.with_suffix("")
+    own: dict[str, Callable[..., Any]] = {
+        "load_seed": partial(seeds.load_seed, spark, folder / "inputs"),
+        "export": partial(_export, spark, records),
+    }
 
     def call_bateia(_: SparkAdapter, call: dict[str, Any]) -> None:
         with duckdb.connect(config={"temp_directory": str(folder / "spill")}) as con:
@@ -46,3 +50,9 @@ def _offer_python(spark: SparkSession, folder: Path) -> None:
     adapter: Any = SparkAdapter
     adapter.call_bateia = call_bateia
     adapter._available_ |= {"call_bateia"}
+
+
+def _export(spark: SparkSession, records: Path, _: duckdb.DuckDBPyConnection, **settings: str) -> str:
+    mirror.refresh(spark, records)
+    with warehouse.connect(records) as con:
+        return export_for_dbt(con, **settings)

@@ -1,5 +1,6 @@
 """A DuckDB file with a copy of Spark's sink, so that the commands that only read need no Spark."""
 
+import contextlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -39,6 +40,27 @@ def _add_views(con: duckdb.DuckDBPyConnection, root: Path) -> None:
             _add_schema(con, name, root / f"{schema}.db")
     for (schema,) in con.execute("select distinct schema_name from quality.nodes where kind <> 'test'").fetchall():
         _add_schema(con, schema, root / f"{schema}.db")
+    _add_routed(con)
+
+
+def _add_routed(con: duckdb.DuckDBPyConnection) -> None:
+    """Spark's views have no files. Those of the kept and the rejected rows are remade, to look into a stopped run."""
+    query = """
+        select distinct on (part.schema_name, part.name)
+            part.schema_name, part.name, tagged.schema_name, tagged.name, part.name = tagged.rules_of
+        from quality.nodes as tagged
+        join quality.runs using (run_id)
+        join quality.nodes as part on part.run_id = tagged.run_id and part.kind = 'model' and part.name <> tagged.name
+        left join quality.datasets as data on data.run_id = part.run_id and data.name = part.name
+        where tagged.rules_of in (part.name, data.rejects_of)
+        order by runs.started_at desc"""
+    for *names, kept in con.execute(query).fetchall():
+        dropped, state = ("_failed_rules", "null") if kept else ("_warnings", "not null")
+        with contextlib.suppress(duckdb.CatalogException, duckdb.BinderException):
+            con.execute(
+                f"create view if not exists {sql.name(*names[:2])} as "
+                f"select * exclude ({dropped}) from {sql.name(*names[2:])} where _failed_rules is {state}"
+            )
 
 
 def _add_schema(con: duckdb.DuckDBPyConnection, schema: str, folder: Path) -> None:

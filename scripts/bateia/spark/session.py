@@ -10,9 +10,11 @@ from pathlib import Path
 
 from pyspark.sql import SparkSession
 
+from bateia import locks
 from bateia.errors import BateiaError
 
-_WAIT_SECONDS = 10
+# Spark reads these as a glob or as part of an address, and its metastore as the end of a setting.
+UNSAFE_IN_PATH = r'[][{}*?\\;"%#]'
 
 
 def local_settings(folder: Path) -> dict[str, str]:
@@ -26,6 +28,8 @@ def local_settings(folder: Path) -> dict[str, str]:
         "spark.driver.memory": _memory(),
         "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC"
         f' -XX:MetaspaceSize=256m "-Dderby.stream.error.file={folder / "derby.log"}"',
+        "spark.log.level": "WARN",
+        "spark.sql.artifact.isolation.enabled": "false",
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.sql.catalogImplementation": "hive",
@@ -49,7 +53,7 @@ def _memory() -> str:
 @contextlib.contextmanager
 def opened(folder: Path) -> Iterator[SparkSession]:
     """The session, for one command at a time. What Spark prints goes to spark.log in the folder."""
-    if odd := re.search(r"[][{}*?\\;\"%#]", str(folder)):
+    if odd := re.search(UNSAFE_IN_PATH, str(folder)):
         raise BateiaError(f"Spark cannot keep tables in {folder}: its path holds {odd[0]}. Give another --warehouse.")
     folder.mkdir(exist_ok=True)
     with _locked(folder), (folder / "spark.log").open("wb") as log:
@@ -61,7 +65,7 @@ def opened(folder: Path) -> Iterator[SparkSession]:
 
 @contextlib.contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    deadline = time.monotonic() + _WAIT_SECONDS
+    deadline = time.monotonic() + locks.patience()
     with (folder / "lock").open("w") as lock:
         while True:
             with contextlib.suppress(BlockingIOError):

@@ -1,0 +1,93 @@
+"""`bateia prove`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from bateia.cli import options, output
+from bateia.cli.build import live_progress
+from bateia.project import ENGINES
+from bateia.proof import prove_engines, prove_records
+from bateia.proof.comparing import Proof, Verdict
+
+_STYLES = {"pass": "green", "fail": "red"}
+
+
+def _both_engines(_: click.Context, __: click.Parameter, given: str) -> list[str]:
+    engines = [name.strip() for name in given.split(",")]
+    if sorted(engines) != sorted(ENGINES):
+        raise click.BadParameter(f"give {','.join(ENGINES)}, in either order.")
+    return engines
+
+
+@click.command("prove", epilog="Example: bateia prove --engines duckdb,spark --data-dir ~/Downloads/olist")
+@click.argument(
+    "records", nargs=-1, metavar="[RECORD_A RECORD_B]", type=click.Path(exists=True, dir_okay=False, path_type=Path)
+)
+@click.option("--engines", default=",".join(ENGINES), show_default=True, callback=_both_engines, help="Where to build.")
+@options.data_dir
+@options.warehouse
+@options.project_dir
+@options.date_order
+@options.decimal_mark
+@options.deps_file
+@options.lookups_dir
+@click.option(
+    "--limit", type=click.IntRange(1, 10**6), default=5, show_default=True, help="Differing rows from each engine."
+)
+@options.as_json
+@click.pass_context
+def command(context: click.Context, /, records: tuple[Path, ...], as_json: bool, **settings: Any) -> None:
+    """Build on both engines, publishing nothing, and compare every table and check.
+
+    With two files saved by `bateia trace --json`, it compares those runs and builds nothing.
+    """
+    if records:
+        flags = [name for name in settings if context.get_parameter_source(name) == ParameterSource.COMMANDLINE]
+        if len(records) != 2 or flags:
+            raise click.UsageError("To compare saved records, give two of them, and no flag but --json.")
+        proof = prove_records(*records)
+    else:
+        with live_progress() as on_progress:
+            proof = prove_engines(on_progress=on_progress, **settings)
+    if as_json:
+        output.print_json(proof)
+    else:
+        _print_proof(proof)
+    sys.exit(0 if proof.status == "pass" else 1)
+
+
+def _print_proof(proof: Proof) -> None:
+    for title, verdicts in (("Checks", proof.checks), ("Tables: schema, row count and digest", proof.tables)):
+        if verdicts:
+            output.say(title, "bold")
+            for verdict in verdicts:
+                _print_verdict(verdict)
+            output.say()
+    for problem in proof.problems:
+        output.say(problem, "red")
+    for note in proof.notes:
+        output.say(note, "yellow")
+    tables, checks = (
+        f"{sum(verdict.status == 'pass' for verdict in verdicts)} of {len(verdicts)}"
+        for verdicts in (proof.tables, proof.checks)
+    )
+    runs = " and ".join(f"{run.label} (run {run.run_id[:8]})" for run in proof.runs)
+    output.say(
+        f"{proof.status.upper()}: {tables} tables and {checks} checks are the same in {runs}.",
+        f"bold {_STYLES[proof.status]}",
+    )
+
+
+def _print_verdict(verdict: Verdict) -> None:
+    output.say(f"{verdict.status.upper()}  {verdict.name}", _STYLES[verdict.status])
+    for difference in verdict.differences:
+        output.say(f"      {difference}")
+    for row in verdict.rows:
+        cells = ", ".join(
+            f"{name}={'null' if value is None else value}" for name, value in row.items() if name != "_only_in"
+        )
+        output.say(f"      only in {row['_only_in']}: {cells}", "dim")
