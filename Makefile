@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup build lint test bench test-install
+.PHONY: setup build lint test bench test-install test-spark
 
 setup: .venv/installed
 
@@ -30,3 +30,8 @@ test-install: setup
 # For example: make bench ARGS='--orders 1000000', or ARGS='--data-dir ~/Downloads/olist'.
 bench: setup
 	$(BIN)/python scripts/benchmark.py $(ARGS)
+
+# Needs Java 17. It also runs the tests of object storage, which `make test` skips without their extras.
+test-spark: setup
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[spark,s3,s3-test]'
+	$(BIN)/pytest -m 'spark or s3'

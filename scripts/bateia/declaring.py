@@ -10,6 +10,10 @@ SEED_SHIM = """\
 {% materialization seed, adapter='duckdb' %}
     {{ return(bateia.load_seed()) }}
 {% endmaterialization %}
+
+{% materialization seed, adapter='spark' %}
+    {{ return(bateia.load_seed()) }}
+{% endmaterialization %}
 """
 # What dbt would not leave alone: Jinja's marks, line ends, and a whole value that looks like one of its calls.
 _LIVE = re.compile(r"\{[{%#]|[#}%]\}|[\r\n\x85\u2028\u2029]|^\s*(env_var|ref|var|source|doc)\s*\(")

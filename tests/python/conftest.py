@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import spark_kit
 from harness import Shop
 
 
@@ -52,3 +53,12 @@ def real_data(outside_data, tmp_path_factory):
     with tarfile.open(outside_data / "olist-real.tar.xz") as archive:
         archive.extractall(folder, filter="data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def spark_server(tmp_path_factory):
+    """One Spark Connect server for all tests, since Java takes long to warm up."""
+    with spark_kit.connect_server(tmp_path_factory.mktemp("spark")) as address:
+        server = spark_kit.Server(address)
+        yield server
+        server.session.stop()

@@ -12,6 +12,7 @@ import duckdb
 
 ROOT = Path(__file__).resolve().parents[2]
 PROJECT_PARTS = ("dbt_project.yml", "profiles.yml", ".dbtignore", "analyses", "macros", "models", "seeds", "tests")
+OUTSIDE = ("BATEIA_", "DBT_", "SPARK_REMOTE")
 ORDERS, ITEMS = "olist_orders_dataset.csv", "olist_order_items_dataset.csv"
 PAYMENTS, REVIEWS = "olist_order_payments_dataset.csv", "olist_order_reviews_dataset.csv"
 
@@ -26,7 +27,7 @@ class Shop:
         self.folder, self.cache = folder, cache
         self.warehouse, self.data, self.project = folder / "bateia.duckdb", folder / "data", ROOT
         shutil.copytree(ROOT / "seeds", self.data, ignore=shutil.ignore_patterns("*.yml"))
-        self.env = {name: value for name, value in os.environ.items() if not name.startswith(("BATEIA_", "DBT_"))}
+        self.env = {name: value for name, value in os.environ.items() if not name.startswith(OUTSIDE)}
         self.env |= {"PYTHONPATH": str(ROOT / "scripts"), "XDG_CACHE_HOME": str(cache), "DBT_USE_COLORS": "false"}
         self.env |= {"BATEIA_DATA_DIR": str(self.data)}
 

@@ -1,6 +1,7 @@
-"""Spark servers on loopback, for the tests and for measuring."""
+"""Spark servers on loopback, for the tests and for measuring. Importing this needs no Spark."""
 
 import contextlib
+import json
 import os
 import socket
 import subprocess
@@ -8,12 +9,20 @@ import sys
 import time
 from pathlib import Path
 
-import pyspark
+from bateia.declaring import SEED_SHIM
 
-from bateia.spark.session import local_settings
 
-SPARK_HOME = Path(pyspark.__file__).parent
-LOOPBACK = {"SPARK_LOCAL_IP": "127.0.0.1", "SPARK_HOME": str(SPARK_HOME), "PYSPARK_PYTHON": sys.executable}
+def new_project(shop, files):
+    """Make the shop an unrelated project that can read files and build on both engines."""
+    outputs = {
+        "dev": {"type": "duckdb", "path": "bateia.duckdb", "plugins": [{"module": "bateia.plugin"}]},
+        "spark": {"type": "spark", "method": "session", "host": "localhost", "schema": "candidate", "threads": 4},
+    }
+    basics = {
+        "profiles.yml": json.dumps({"other": {"target": "dev", "outputs": outputs}}),
+        "macros/seed.sql": SEED_SHIM,
+    }
+    shop.new_project(basics | files)
 
 
 def free_port():
@@ -24,9 +33,13 @@ def free_port():
 @contextlib.contextmanager
 def serving(program, arguments, port, log):
     """Runs one of Spark's programs until the block ends. The block starts once `port` answers."""
-    command = [SPARK_HOME / "bin" / program, *map(str, arguments)]
+    import pyspark
+
+    home = Path(pyspark.__file__).parent
+    command = [home / "bin" / program, *map(str, arguments)]
+    env = os.environ | {"SPARK_LOCAL_IP": "127.0.0.1", "SPARK_HOME": str(home), "PYSPARK_PYTHON": sys.executable}
     with log.open("w") as out:
-        process = subprocess.Popen(command, cwd=log.parent, env=os.environ | LOOPBACK, stdout=out, stderr=out)
+        process = subprocess.Popen(command, cwd=log.parent, env=env, stdout=out, stderr=out)
     try:
         while True:
             with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
@@ -42,6 +55,8 @@ def serving(program, arguments, port, log):
 @contextlib.contextmanager
 def connect_server(folder, settings=None):
     """The address of a Spark Connect server that keeps its tables in `folder`."""
+    from bateia.spark.session import local_settings
+
     port = free_port()
     binding = {"spark.connect.grpc.binding.address": "127.0.0.1", "spark.connect.grpc.binding.port": port}
     options = [
@@ -50,3 +65,28 @@ def connect_server(folder, settings=None):
     main = ["--class", "org.apache.spark.sql.connect.service.SparkConnectServer"]
     with serving("spark-submit", [*main, *options, "spark-internal"], port, folder / "server.log"):
         yield f"sc://127.0.0.1:{port}"
+
+
+class Server:
+    """A Spark Connect server, and a reader of its tables that is independent of bateia."""
+
+    def __init__(self, address):
+        from pyspark.sql.connect.session import SparkSession
+
+        self.address, self.session = address, SparkSession(address)
+
+    def sql(self, query):
+        return [tuple(row) for row in self.session.sql(query).collect()]
+
+    def published(self):
+        names = [row[1] for row in self.sql("show views in published")]
+        rows = " union all ".join(f"select '{name}', to_json(struct(*)) from published.{name}" for name in names)
+        return sorted(self.sql(rows))
+
+    def serve(self, shop):
+        """Empty the server, and have the shop build on it."""
+        for (schema,) in self.sql("show schemas"):
+            if schema != "default":
+                self.sql(f"drop schema {schema} cascade")
+        shop.env["SPARK_REMOTE"] = self.address
+        return shop

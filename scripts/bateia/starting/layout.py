@@ -9,7 +9,7 @@ from bateia.starting.tables import Table
 
 PACKAGE_FOLDER = "vendor/bateia"
 INSTALLED = "dbt_packages/bateia"
-GITIGNORE = "target/\nlogs/\n/lookups/\n.user.yml\n*.duckdb\n*.duckdb.wal\n*.duckdb.tmp/\n"
+GITIGNORE = "target/\nlogs/\n/lookups/\n.user.yml\n*.duckdb\n*.duckdb.wal\n*.duckdb.tmp/\n*.spark/\n"
 
 _PROJECT = """\
 name: {name}
@@ -39,6 +39,12 @@ _PROFILES = """\
       threads: 4
       plugins:
         - module: bateia.plugin
+    spark:
+      type: spark
+      method: session
+      host: localhost
+      schema: candidate
+      threads: 4
 """
 
 
