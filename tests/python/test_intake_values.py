@@ -150,3 +150,8 @@ def test_bad_declarations_are_usage_errors(tmp_path):
         Contract("data", (Column("a", "text"), Column("A", "text")))
     with pytest.raises(BateiaError, match="dmy or mdy"):
         column(tmp_path, "date", [], date_order="ymd")
+
+
+def test_a_tiny_double_keeps_the_one_pass_reading(tmp_path, monkeypatch):
+    monkeypatch.delattr("bateia.intake.converting._convert_any")
+    assert read(tmp_path, "x\n-23.5456\n-4.3671e-05\n", "x double").rows == [(-23.5456,), (-0.000043671,)]

@@ -47,7 +47,8 @@ class Numbers(Reader):
         if self.exact:
             scale = self.scale if settled else min(self.scale, 2)
             return "-?[0-9]+" + (rf"(?:\.[0-9]{{1,{scale}}})?" if scale else "")
-        return r"-?[0-9]{1,40}(?:\.[0-9]+)?" if settled else r"-?[0-9]{1,40}(?:\.[0-9]{1,2})?"
+        fraction = "[0-9]+" if settled else "[0-9]{1,2}"
+        return rf"-?[0-9]{{1,40}}(?:\.{fraction})?(?:e-[0-9]{{1,2}})?"
 
     def steps(self) -> list[str]:
         text, body = self.text, f"{self.text}_body"
