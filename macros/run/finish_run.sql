@@ -1,6 +1,6 @@
 {#- The on-run-end hook: completes the run's record, and publishes a complete build that passed. -#}
 {% macro finish_run(results) %}
-    {% if not bateia._running() %}{{ return('') }}{% endif %}
+    {% if not bateia._running() or bateia._done_before('finish_run') %}{{ return('') }}{% endif %}
 
     {% set project, settings = bateia._project(), bateia._settings() %}
     {% set built = [] %}

@@ -41,6 +41,10 @@
         {% set public = project.nodes.get(project.models.get(name)) %}
         {% if name and not public %}
             {% do faults.append(node.name ~ ', in rules_of: ' ~ bateia._unknown('model', name, project.models | list)) %}
+        {% elif name and project.nodes.values() | selectattr('resource_type', 'eq', 'model')
+            | selectattr('name', 'eq', name) | list | length > 1 %}
+            {% do faults.append(node.alias ~ ' tags rows by the rules of ' ~ name ~ ', and several models or versions '
+                ~ 'have that name. Tag rows in a model with one version, upstream of them.') %}
         {% elif name and node.config.materialized == 'ephemeral' %}
             {% do faults.append(node.name ~ ' tags rows, so it cannot be ephemeral. Make it a table.') %}
         {% elif name and name != node.name
@@ -69,7 +73,12 @@
             {% do seen.append((table.unique_id, name)) %}
         {% endfor %}
 
-        {% if rule.kind == 'contract' %}
+        {% set test = project.nodes[rule.id] %}
+        {% if test.package_name != 'bateia' and not test.test_metadata.get('namespace')
+            and 'macro.' ~ test.package_name ~ '.test_' ~ test.test_metadata.name not in test.depends_on.macros
+            and 'test_' ~ test.test_metadata.name in bateia %}
+            {% do faults.append(subject ~ ' must be written bateia.' ~ test.test_metadata.name ~ '.') %}
+        {% elif rule.kind == 'contract' %}
             {% if table.resource_type != 'seed' %}{% do faults.append(subject ~ ' can only be declared on a seed.') %}{% endif %}
         {% elif (rule.action == 'quarantine' or rule.kind == 'max_quarantine_rate')
             and (not tagger or tagger.unique_id == table.unique_id) %}

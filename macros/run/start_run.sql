@@ -1,6 +1,6 @@
 {#- The on-run-start hook: opens the run's record, and refuses a project that cannot keep the guarantees. -#}
 {% macro start_run() %}
-    {% if not bateia._running() %}{{ return('') }}{% endif %}
+    {% if not bateia._running() or bateia._done_before('start_run') %}{{ return('') }}{% endif %}
 
     {% set settings = bateia._settings() %}
     {% set versions = {'dbt-core': dbt_version, target.type: bateia._prepare_engine()} %}

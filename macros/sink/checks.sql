@@ -23,7 +23,7 @@
     {% set node, nodes = result.node, bateia._project().nodes %}
     {% set unit = node.resource_type == 'unit_test' %}
     {% set test = nodes.get(node.unique_id, {}) %}
-    {% set table = nodes.get(node.depends_on.nodes[0]) if unit else bateia._tested(test, nodes) %}
+    {% set table = nodes.get(node.tested_node_unique_id or node.depends_on.nodes[0]) if unit else bateia._tested(test, nodes) %}
     {% set blocks = unit or test.config.severity | lower == 'error' %}
     {% set status = {'error': 'fail'}.get(result.status | string, result.status | string) %}
     {{ return({

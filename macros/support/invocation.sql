@@ -17,6 +17,14 @@
 {% endmacro %}
 
 
+{#- False the first time. A project may list the hooks that the package brings already. -#}
+{% macro _done_before(step) %}
+    {% set before = step in bateia._memo('done') %}
+    {% do bateia._memo('done').update({step: true}) %}
+    {{ return(before) }}
+{% endmacro %}
+
+
 {% macro _now() %}
     {{ return(modules.datetime.datetime.now(modules.pytz.utc).strftime('%Y-%m-%d %H:%M:%S.%f')) }}
 {% endmacro %}

@@ -80,8 +80,9 @@ def profile_path(folder: Path, overrides: dict[str, str]) -> Path:
     environment = os.environ | overrides
 
     def render(text: Any) -> str:
-        template = jinja2.sandbox.SandboxedEnvironment().from_string(str(text))
-        return template.render(
+        jinja = jinja2.sandbox.SandboxedEnvironment()
+        jinja.filters |= {"as_text": str, "as_native": str}
+        return jinja.from_string(str(text)).render(
             env_var=lambda name, default=None: environment[name] if default is None else environment.get(name, default)
         )
 

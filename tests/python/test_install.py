@@ -94,6 +94,40 @@ def test_a_failing_test_in_another_project_leaves_its_published_tables(installed
     assert shop.published() == before
 
 
+def test_every_command_works_on_another_project_from_elsewhere(installed, repository, shop, tmp_path):
+    def command(*arguments):
+        return json.loads(run(installed / "bateia", *arguments, "--project-dir", shop.folder, "--json", cwd=tmp_path))
+
+    def live_loans():
+        return command("query", "select count(*) as n from published.loans")[0]["n"]
+
+    library(shop, repository)
+    run(installed / "dbt", "deps", cwd=shop.folder)
+    first = command("build")["run_id"]
+    load_loans(shop, (6, 2, 7, 3))
+    assert command("build")["status"] == "published"
+    assert live_loans() == 4
+
+    assert first in str(command("runs"))
+    assert "member_id_relationship" in str(command("trace"))
+    assert "member_id_relationship" in str(command("explain", "4"))
+    assert len(command("show", "loans_rejected")) == 2
+    assert "fees_by_member" in str(command("diff"))
+    assert command("gate")
+    command("report", "-o", "report.html")
+    assert "days_whole_weeks" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    command("export", "exported")
+    assert list((tmp_path / "exported").rglob("fees_by_member.parquet"))
+    assert command("profile", "loans", "-o", "rules.yml")["rows"] == 4
+    assert command("validate", "loans", "--rules", "rules.yml")["status"] == "pass"
+    command("table", "upload", "members", shop.folder / "seeds/members.csv", "--key", "member_id")
+    command("deps", "update", "members")
+    assert "members" in (shop.folder / "deps.yml").read_text()
+    command("rollback")
+    assert live_loans() == 3
+    assert not list(tmp_path.glob("*.duckdb"))
+
+
 def test_pip_installs_from_a_git_url_and_in_editable_mode(installed, repository, tmp_path):
     where = [installed / "python", "-c", "from bateia.project import bundled_folder; print(bundled_folder())"]
     run(installed / "pip", "uninstall", "--yes", "bateia", cwd=tmp_path)

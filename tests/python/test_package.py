@@ -1,12 +1,56 @@
 """The macros as a dbt package, in a project with no Olist, no plugin and no seed shim."""
 
+from datetime import date
 from decimal import Decimal
 
 import pytest
 
+from bateia.declaring import SEED_SHIM
 from package_kit import BAD_LOAN, commit_checkout, library, load_loans
 
 LATEST = "run_id = (select max_by(run_id, started_at) from quality.runs)"
+# It lists the hooks too, which the package brings already, and must still get one record.
+INTAKE = {
+    "dbt_project.yml": """
+        name: other
+        profile: other
+        on-run-start: "{{ bateia.start_run() }}"
+        on-run-end: "{{ bateia.finish_run(results) }}"
+    """,
+    "profiles.yml": """
+        other:
+          target: dev
+          outputs:
+            dev: {type: duckdb, path: "{{ 'bateia.duckdb' | as_text }}", plugins: [{module: bateia.plugin}]}
+    """,
+    "macros/seed.sql": SEED_SHIM,
+    "seeds/names.csv": "id,name\n1,Ana\n",
+    "seeds/days.csv": "ID;Day\n1;25/01/2020\n",
+    "counts.csv": "id,people\n1,3\n",
+    "models/visits.sql": """
+        {{ config(meta={'bateia_publish': true}) }}
+        select day, name, people
+        from {{ ref('days') }} join {{ ref('names') }} using (id) join {{ source('files', 'counts') }} using (id)
+    """,
+    "models/first_name.sql": "select min(name) as name from {{ ref('names') }}",
+    "models/all.yml": """
+        seeds:
+          - name: days
+            data_tests: [bateia.contract]
+            columns: [{name: id, data_type: integer}, {name: day, data_type: date}]
+        sources:
+          - name: files
+            tables:
+              - name: counts
+                config: {meta: {external_location: counts.csv}}
+                columns: [{name: people, data_tests: [bateia.between: {arguments: {max: 2, action: warn}}]}]
+        unit_tests:
+          - name: takes_the_least
+            model: first_name
+            given: [{input: ref('names'), rows: [{name: B}, {name: A}]}]
+            expect: {rows: [{name: A}]}
+    """,
+}
 
 
 @pytest.fixture(scope="module")
@@ -83,7 +127,7 @@ def test_an_ordinary_test_holds_back_the_release_even_without_fail_on_error(copy
     assert copy.sql(f"select kind from quality.checks where {LATEST} and status = 'fail'") == [("accepted_values",)]
 
 
-def test_incremental_models_and_snapshots_upstream_are_refused_by_name(copy):
+def test_what_cannot_keep_the_guarantees_is_refused_by_name(copy):
     history = "{{ config(materialized='incremental') }} select 1 as member_id"
     (copy.folder / "models/visits.sql").write_text(history)
     (copy.folder / "models/unrelated_log.sql").write_text(history)
@@ -93,6 +137,10 @@ def test_incremental_models_and_snapshots_upstream_are_refused_by_name(copy):
         "config: {unique_key: member_id, strategy: check, check_cols: all}}]"
     )
     copy.edit("models/fees.sql", "select", "-- {{ ref('visits') }} {{ ref('names') }}\nselect")
+    copy.edit("models/sources.yml", "bateia.row_count", "row_count")
+    for version in (1, 2):
+        (copy.folder / f"models/twin_v{version}.sql").write_text("with t as (select 1 as n) {{ bateia.tag('t') }}")
+    (copy.folder / "models/twin.yml").write_text("models: [{name: twin, versions: [{v: 1}, {v: 2}]}]")
     before = copy.published()
 
     done = copy.bateia("build")
@@ -102,19 +150,17 @@ def test_incremental_models_and_snapshots_upstream_are_refused_by_name(copy):
     assert "names is a snapshot" in said
     assert "keep a stopped build's rows" in said
     assert "unrelated_log" not in said
+    assert "must be written bateia.row_count" in said
+    assert "twin_v1 tags rows by the rules of twin" in said
     assert copy.published() == before
 
 
-def test_commands_work_from_elsewhere_with_project_dir(copy, new_shop):
-    elsewhere = new_shop()
-
-    def command(*arguments):
-        return elsewhere.json(*arguments, "--project-dir", copy.folder)
-
-    load_loans(copy, (6, 2, 7, 3))
-    assert command("build")["status"] == "published"
-    assert command("query", "select count(*) as loans from published.loans") == [{"loans": 4}]
-    assert command("profile", "loans")["rows"] == 4
-    assert "member_id_relationship" in str(command("trace"))
-    assert "fees_by_member" in str(command("diff"))
-    assert not elsewhere.warehouse.exists()
+def test_file_intake_beside_plain_seeds_and_external_sources(shop):
+    shop.new_project(INTAKE)
+    assert shop.json("build", BATEIA_DATA_DIR="")["status"] == "published"
+    assert shop.published() == {"visits": [(date(2020, 1, 25), "Ana", 3)]}
+    assert shop.sql("select table_name, rule, status from quality.checks order by all") == [
+        ("days", "contract", "pass"),
+        ("files.counts", "people_between", "warn"),
+        ("first_name", "takes_the_least", "pass"),
+    ]
