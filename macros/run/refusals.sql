@@ -39,12 +39,11 @@
     {% for node in project.nodes.values() if node.resource_type == 'model' %}
         {% set name = node.config.meta.get('bateia_rules_of') %}
         {% set public = project.nodes.get(project.models.get(name)) %}
-        {% if name and not public %}
+        {% if name and (public or node).get('version') is not none %}
+            {% do faults.append(node.alias ~ ' tags rows by the rules of a model with versions, which cannot be told '
+                ~ 'apart. Tag rows in a model with none, upstream of it.') %}
+        {% elif name and not public %}
             {% do faults.append(node.name ~ ', in rules_of: ' ~ bateia._unknown('model', name, project.models | list)) %}
-        {% elif name and project.nodes.values() | selectattr('resource_type', 'eq', 'model')
-            | selectattr('name', 'eq', name) | list | length > 1 %}
-            {% do faults.append(node.alias ~ ' tags rows by the rules of ' ~ name ~ ', and several models or versions '
-                ~ 'have that name. Tag rows in a model with one version, upstream of them.') %}
         {% elif name and node.config.materialized == 'ephemeral' %}
             {% do faults.append(node.name ~ ' tags rows, so it cannot be ephemeral. Make it a table.') %}
         {% elif name and name != node.name

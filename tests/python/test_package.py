@@ -1,5 +1,6 @@
 """The macros as a dbt package, in a project with no Olist, no plugin and no seed shim."""
 
+import textwrap
 from datetime import date
 from decimal import Decimal
 
@@ -151,12 +152,12 @@ def test_what_cannot_keep_the_guarantees_is_refused_by_name(copy):
     assert "keep a stopped build's rows" in said
     assert "unrelated_log" not in said
     assert "must be written bateia.row_count" in said
-    assert "twin_v1 tags rows by the rules of twin" in said
+    assert "twin_v1 tags rows by the rules of a model with versions" in said
     assert copy.published() == before
 
 
 def test_file_intake_beside_plain_seeds_and_external_sources(shop):
-    shop.new_project(INTAKE)
+    shop.new_project({path: textwrap.dedent(text) for path, text in INTAKE.items()})
     assert shop.json("build", BATEIA_DATA_DIR="")["status"] == "published"
     assert shop.published() == {"visits": [(date(2020, 1, 25), "Ana", 3)]}
     assert shop.sql("select table_name, rule, status from quality.checks order by all") == [

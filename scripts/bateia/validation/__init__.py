@@ -23,8 +23,8 @@ from bateia.validation.inputs import Input
 from bateia.validation.reading import read_rules
 from bateia.validation.rules import Rules
 
-# A build's settings in the environment are not meant for a validation. These two are.
-_SHARED_SETTINGS = ("BATEIA_CLOCK", "BATEIA_MEMORY_LIMIT")
+# A build's settings in the environment are not meant for a validation. These are, unless its rules set them.
+_SHARED_SETTINGS = ("CLOCK", "MEMORY_LIMIT", "FAIL_ON_ERROR", "MAX_FAILED_CHECKS", "ALLOW_SHRINK")
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ def _build(
     form: Form,
     on_progress: Callable[[Progress], None] | None,
 ) -> Run:
-    settings = {name.removeprefix("BATEIA_"): os.environ.get(name) for name in _SHARED_SETTINGS}
+    settings = {name: os.environ.get(f"BATEIA_{name}") for name in _SHARED_SETTINGS}
     arguments = ["build", "--no-partial-parse", "--no-write-json", "--vars", json.dumps(rules.settings)]
     outcome = run_dbt(project, arguments, settings | dict(form), on_progress)
     if outcome.run is None or outcome.run.status not in ("published", "stopped"):
