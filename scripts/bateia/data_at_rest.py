@@ -8,7 +8,7 @@ from typing import TypedDict
 
 import duckdb
 
-from bateia import sql
+from bateia import locks, sql
 from bateia.errors import BateiaError
 from bateia.intake.contract import BOOKKEEPING
 from bateia.intake.finding import stem
@@ -83,16 +83,23 @@ def find_data(given: str, warehouse: Path | None = None, project_dir: Path | Non
 
 def family(type_: str) -> str:
     """Types of one family can be compared."""
+    if type_.endswith("]"):
+        return "list"
     if re.match(r"u?(tiny|small|big|huge)?int(?!erval)|decimal|numeric|money|double|float|real", type_.lower()):
         return "number"
-    return "text" if re.match(r"text|string|(var)?char", type_.lower()) else re.sub("date.*", "timestamp", type_)
+    return (
+        "text"
+        if re.match(r"text|string|(var)?char", type_.lower())
+        else re.sub("^(date|timestamp).*", "timestamp", type_.lower())
+    )
 
 
 def _attach(con: duckdb.DuckDBPyConnection, path: Path) -> str:
     """Attach a warehouse under its own name, which the views that dbt makes spell out."""
     database = path.stem + "_db" if path.stem.lower() in ("main", "memory", "system", "temp") else path.stem
+    attach = f"attach {sql.literal(str(path))} as {sql.name(database)} (type duckdb, read_only)"
     try:
-        con.execute(f"attach {sql.literal(str(path))} as {sql.name(database)} (type duckdb, read_only)")
+        locks.when_free(path, lambda: con.execute(attach))
     except duckdb.Error as error:
         raise BateiaError(f"Cannot open {path}: {error}") from error
     return database

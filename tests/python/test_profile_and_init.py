@@ -9,6 +9,7 @@ from bateia import BateiaError, DataError
 from bateia.data_at_rest import Data
 from bateia.profiling.measuring import measure, workspace
 from bateia.profiling.proposing import propose
+from bateia.profiling.writing import rules_file
 from bateia.starting import copy_olist, start_from_files
 from harness import ROOT
 
@@ -51,6 +52,21 @@ def test_proposals_are_those_a_person_would_keep(tmp_path):
     }
     assert rules["Amount (R$)", "between"] == {"min": 0}
     assert ("comment", "not_null") not in rules
+
+
+def test_a_stray_word_among_numbers_is_pointed_out(tmp_path):
+    write(tmp_path / "a.csv", [["price", "word"], *([n, "x"] for n in range(20)), ["free", "1"]])
+    with workspace() as con:
+        assert [column.stray for column in measure(con, Data(tmp_path / "a.csv"), "t", {}).columns] == ["free", None]
+
+
+def test_a_table_with_any_types_is_profiled(shop):
+    shop.write("create table odd as select [1] as numbers, {'a': 1} as pair, 'nan'::double as x, interval 1 day as i")
+    with workspace() as con:
+        profile = measure(con, Data(shop.warehouse, ("main", "odd")), "t", {})
+        entry = yaml.safe_load(rules_file(profile, propose(con, profile)))
+    assert [column.get("data_type") for column in entry["columns"]] == [None, None, "double", None]
+    assert all(column["data_tests"] == ["bateia.not_null"] for column in entry["columns"])
 
 
 def test_a_key_of_two_columns_is_found():

@@ -153,11 +153,15 @@ def test_an_acons_settings_follow_the_engine(tmp_path):
             read(tmp_path, acon(unique, **spec))
 
 
-def test_too_many_failed_checks_stop_an_acon_that_does_not_fail_on_error(shop):
-    functions = [("expect_column_values_to_not_be_null", {"column": column}) for column in ("id", "n")]
+def test_too_many_failed_checks_stop_a_parquet_file_with_lists_and_zones(shop):
+    functions = [
+        ("expect_column_values_to_not_be_null", {"column": "tags"}),
+        ("expect_column_values_to_be_between", {"column": "seen", "max_value": "2018-01-05"}),
+    ]
     read(shop.folder, acon(*functions, fail_on_error=False, max_percentage_failure=0.49))
-    (shop.folder / "data.csv").write_text(DATA)
-    done = shop.bateia("validate", "data.csv", "--rules", "rules.json")
+    rows = "from (values ([1], '2018-01-05 03:00+03'::timestamptz), (null, '2018-01-01 00:00+00')) as t(tags, seen)"
+    shop.write(f"copy ({rows}) to '{shop.folder}/data.parquet'")
+    done = shop.bateia("validate", "data.parquet", "--rules", "rules.json", TZ="UTC")
     assert done.returncode == 1, done.stderr
     assert "1 of 2 checks failed (50%), above max_failed_checks of 49%" in done.stdout
 

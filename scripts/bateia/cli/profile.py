@@ -11,7 +11,7 @@ from bateia.errors import BateiaError
 from bateia.intake.report import counted
 from bateia.profiling.measuring import ColumnProfile, Profile, measure, workspace
 from bateia.profiling.proposing import Proposal, propose
-from bateia.profiling.writing import rules_file
+from bateia.profiling.writing import rules_file, stray_note
 
 _SHOWN_VALUES = 5
 
@@ -54,6 +54,9 @@ def command(
     output.say(f"{data}: {counted(profile.rows, 'row')}, {counted(len(profile.columns), 'column')}.\n", "bold")
     headers = ["Column", "Type", "Nulls", "Distinct", "Range", "Commonest", "Rules"]
     output.print_table(headers, [_row(column, proposals) for column in profile.columns], grouped=True)
+    for column in profile.columns:
+        if column.stray:
+            output.say(stray_note(column), "yellow")
     if target:
         output.say(f"\nWrote the types and {counted(len(proposals), 'rule')} to {target}, for `bateia validate`.")
     else:

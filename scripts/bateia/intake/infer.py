@@ -51,10 +51,11 @@ def infer_contract(
     date_order: str | None = None,
     decimal_mark: str | None = None,
     only: Collection[str] | None = None,
+    nested_as_text: bool = False,
 ) -> Contract:
     """The file's columns, each with the narrowest type that holds all of its values without loss.
 
-    With `only`, the other columns of a text file stay text.
+    With `only`, the other columns of a text file stay text. `nested_as_text` accepts Parquet's lists and structs.
     Raises DataError for a file that cannot be read, or whose dates or numbers could be read two ways.
     """
     path = Path(path)
@@ -64,7 +65,7 @@ def infer_contract(
             file = Source(path).open(con, None, scratch)
             names = _names(file)
             if isinstance(file, ParquetFile):
-                types = _stored_types(file)
+                types = _stored_types(file, nested_as_text)
             else:
                 with _temporary(Target(con, "", [], path.name, settings)) as target:
                     types = _text_types(target, file, only)
@@ -85,12 +86,14 @@ def _names(file: TextFile | ParquetFile) -> list[str]:
     return names
 
 
-def _stored_types(file: ParquetFile) -> dict[int, str]:
+def _stored_types(file: ParquetFile, nested_as_text: bool) -> dict[int, str]:
     types = {}
     for place, (name, stored) in enumerate(zip(file.names, file.types, strict=True)):
         if name == "__index_level_0__" and stored in ("INTEGER", "BIGINT"):
             continue
         type_ = next((type_ for pattern, type_ in _PARQUET_TYPES.items() if re.fullmatch(pattern, stored)), None)
+        if nested_as_text and re.fullmatch(r"(?s).*\]|(STRUCT|MAP)\(.*|INTERVAL", stored):
+            type_ = "text"
         if not type_ and not re.fullmatch(r"BOOLEAN|DATE|DECIMAL\(\d+,\d+\)", stored):
             raise Unreadable(
                 f"has the column {shown(name)} of the unsupported type {shown(stored)}. "

@@ -24,7 +24,10 @@ class Frequency:
 
 @dataclass(frozen=True)
 class ColumnProfile:
-    """Values are text, so that no digit is lost. `commonest` holds every value when there are few."""
+    """Values are text, so that no digit is lost. `commonest` holds every value when there are few.
+
+    `stray` is a value that keeps a text column from being one of numbers, where nearly all others are.
+    """
 
     name: str
     type: str
@@ -36,6 +39,7 @@ class ColumnProfile:
     max_length: int | None
     most_spaces: int | None
     commonest: list[Frequency]
+    stray: str | None
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,7 @@ def measure(con: DuckDBPyConnection, data: Data, name: str, form: Form) -> Profi
         described = con.execute(f"describe {table}").fetchall()
         types = {row[0]: _type_name(row[1].lower()) for row in described if row[0] not in ADDED_COLUMNS}
     else:
-        contract = intake.infer_contract(con, data.path, **form)
+        contract = intake.infer_contract(con, data.path, nested_as_text=True, **form)
         if faults := intake.load_file(con, data.path, contract, table, **form).faults:
             raise DataError("\n".join(fault.message for fault in faults))
         types = {column.name: column.type for column in contract.columns if column.name not in ADDED_COLUMNS}
@@ -91,4 +95,12 @@ def _column(con: DuckDBPyConnection, table: str, name: str, type_: str) -> Colum
     )
     nulls, distinct, low, high, shortest, longest, spaces = figures
     frequencies = [Frequency(*row) for row in commonest.fetchall()]
-    return ColumnProfile(name, type_, nulls, distinct, low, high, shortest, longest, spaces, frequencies)
+    stray = _stray(con) if type_ == "text" else None
+    return ColumnProfile(name, type_, nulls, distinct, low, high, shortest, longest, spaces, frequencies, stray)
+
+
+def _stray(con: DuckDBPyConnection) -> str | None:
+    query = """select min(text) filter (not numeric) from
+        (select *, regexp_full_match(text, '-?[0-9][0-9.,]*') as numeric from counts where value is not null)
+        having sum(rows) filter (numeric) >= 0.9 * sum(rows)"""
+    return next((text for (text,) in con.execute(query).fetchall()), None)

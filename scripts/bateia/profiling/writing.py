@@ -5,7 +5,7 @@ from typing import Any
 import yaml
 
 from bateia.declaring import escape
-from bateia.intake.report import printable
+from bateia.intake.report import printable, shown
 from bateia.profiling.measuring import ColumnProfile, Profile
 from bateia.profiling.proposing import Proposal
 
@@ -31,7 +31,13 @@ def entry_body(profile: Profile, proposals: list[Proposal], *, types: bool) -> l
     return lines
 
 
+def stray_note(column: ColumnProfile) -> str:
+    return f"{column.name} is text, though nearly all its values are numbers: {shown(column.stray or '')} is not."
+
+
 def _summary(column: ColumnProfile) -> str:
+    if column.stray:
+        return stray_note(column)
     ranged = column.min and column.type != "text" and len(f"{column.min}{column.max}") < 60
     return f"{column.distinct:,} distinct, {column.nulls:,} empty" + (
         f", {column.min} to {column.max}" if ranged else ""

@@ -29,7 +29,7 @@ def align_within(rule: Rule, own: Input, rules: Rules) -> None:
         pair = [column, unescape(str(rule.arguments.get("other_column")))]
         for name, other in (pair, pair[::-1]):
             kind = family(own.type_of(other) or "text")
-            if (found := own.column(name)) and found["data_type"] == "text" and _is_inferred(own, name, rules):
+            if (found := own.column(name)) and own.type_of(name) == "text" and _is_inferred(own, name, rules):
                 found["data_type"] = "double" if kind == "number" else kind
 
 

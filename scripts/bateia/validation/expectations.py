@@ -1,5 +1,6 @@
 """Great Expectations' expectations as rules of the catalogue, with the meaning that they have there."""
 
+import math
 import re
 from collections.abc import Callable
 from decimal import ROUND_DOWN, Decimal
@@ -56,6 +57,11 @@ class _Arguments:
     def bounds(self, *, whole: bool = False) -> tuple[dict[str, Any], list[str]]:
         """The bounds, and which of them are strict. For whole numbers, none is."""
         bounds = {end: value for end in ("min", "max") if (value := self.take(f"{end}_value", None)) is not None}
+        for end, value in list(bounds.items()):
+            if value == (-math.inf if end == "min" else math.inf):
+                del bounds[end]
+            else:
+                constant(value)
         strict = [end for end in ("min", "max") if self.choice(f"strict_{end}", False, True) and end in bounds]
         if not bounds:
             raise BateiaError("give min_value, max_value or both.")

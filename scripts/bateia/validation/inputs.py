@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+import duckdb
 from duckdb import DuckDBPyConnection
 
 from bateia import intake, sql
@@ -19,12 +20,16 @@ TABLES_SCHEMA = "input"
 
 @dataclass
 class Input:
-    """`node` is its seed's name, or its source table's. `headers` are the file's own names for its columns."""
+    """`node` is its seed's name, or its source table's. `headers` are the file's own names for its columns.
+
+    `zoned` are a Parquet file's times with a zone, which are loaded as text and then cast.
+    """
 
     data: Data
     node: str
     columns: dict[str, dict[str, Any]]
     headers: dict[str, str]
+    zoned: list[str] = field(default_factory=list)
 
     @property
     def reference(self) -> str:
@@ -34,7 +39,7 @@ class Input:
         return next((column for own, column in self.columns.items() if own.lower() == name.lower()), None)
 
     def type_of(self, name: str) -> str | None:
-        return (self.column(name) or {}).get("data_type")
+        return "timestamp" if name in self.zoned else (self.column(name) or {}).get("data_type")
 
 
 def copy_table(con: DuckDBPyConnection, data: Data, node: str, database: str) -> Input:
@@ -49,7 +54,7 @@ def copy_table(con: DuckDBPyConnection, data: Data, node: str, database: str) ->
 def describe_file(con: DuckDBPyConnection, data: Data, node: str, rules: Rules, form: Form) -> Input:
     """A contract for all the file's columns, and for those that the rules name and it lacks."""
     try:
-        found = intake.infer_contract(con, data.path, **form)
+        found = intake.infer_contract(con, data.path, nested_as_text=True, **form)
     except DataError:
         # A column that could be read two ways is no obstacle unless a rule needs its type from the file.
         found = intake.infer_contract(con, data.path, only=_needing_types(rules), **form)
@@ -67,7 +72,19 @@ def describe_file(con: DuckDBPyConnection, data: Data, node: str, rules: Rules, 
             columns[name] = {"data_type": _type("text", rules.reads.get(name, set()))} | declared
     if rules.contract and rules.contract.arguments.get("forbid_extra_columns"):
         columns = {name: column for name, column in columns.items() if name in rules.columns}
-    return Input(data, node, columns, headers)
+    stored = _zoned_headers(con, data)
+    zoned = [n for n in columns if headers.get(n) in stored and "data_type" not in rules.columns.get(n, {})]
+    return Input(data, node, columns | {name: {"data_type": "text"} for name in zoned}, headers, zoned)
+
+
+def _zoned_headers(con: DuckDBPyConnection, data: Data) -> list[str]:
+    if data.path.suffix.lower() != ".parquet":
+        return []
+    try:
+        described = con.execute(f"describe from read_parquet({sql.file_literal(data.path)})").fetchall()
+    except duckdb.Error:
+        return []
+    return [name for name, type_, *_ in described if type_ == "TIMESTAMP WITH TIME ZONE"]
 
 
 def _claim(header: str, wanted: dict[str, dict[str, Any]], headers: list[str]) -> str | None:

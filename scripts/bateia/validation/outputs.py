@@ -31,8 +31,13 @@ def claim(folder: Path, inputs: Iterable[Path]) -> None:
 def _is_ours(record: Path) -> bool:
     if not record.is_file():
         return False
-    with warehouse.connect(record) as con:
-        return con.execute("select distinct project from quality.runs").fetchall() in ([], [(PROJECT_NAME,)])
+    try:
+        with warehouse.connect(record) as con:
+            return con.execute("select distinct project from quality.runs").fetchall() == [(PROJECT_NAME,)]
+    except BateiaError as error:
+        if isinstance(error.__cause__, duckdb.CatalogException):
+            return False
+        raise
 
 
 def write_rows(folder: Path, name: str, own: Input, *, passed: bool) -> list[Path]:

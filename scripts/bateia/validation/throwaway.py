@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from bateia import sql
 from bateia.declaring import SEED_SHIM, Rule, escape
 from bateia.project import bundled_folder
 from bateia.validation.inputs import TABLES_SCHEMA, Input
@@ -38,6 +39,8 @@ def write_project(folder: Path, name: str, rules: Rules, own: Input, parents: li
     }
     sets_aside = rules.contract and rules.contract.arguments.get("action") == "quarantine"
     columns = "*" if own.data.table or sets_aside else "* exclude (_bad_values)"
+    if casts := [f"{sql.name(column)}::timestamptz as {sql.name(column)}" for column in own.zoned]:
+        columns += escape(f" replace ({', '.join(casts)})")
     files = {
         "dbt_project.yml": _yaml({"name": PROJECT_NAME, "profile": PROJECT_NAME}),
         "profiles.yml": _yaml({PROJECT_NAME: {"target": "duckdb", "outputs": {"duckdb": output}}}),
