@@ -37,6 +37,7 @@ def ended(how):
             "Stopped: the new data was not published",
             "Readers see release {first}, published with 1 failed check",
         ),
+        (ended("status = 'stopped'"), "Stopped: the new data was not published", "Warnings counted as errors"),
         (TRIAL + ended(f"status = 'unpublished', {AS_TRIAL}"), "The trial run passed", "not published"),
         (TRIAL + FAIL + ended(f"status = 'unpublished', {AS_TRIAL}"), "Trial run: 1 check failed", "not published"),
         (FAIL + ended(f"status = 'stopped', {AS_TRIAL}"), "The trial run was stopped", "1 check failed"),

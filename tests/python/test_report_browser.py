@@ -1,5 +1,6 @@
 """The report in headless Chromium, with the network off."""
 
+import json
 import os
 import shutil
 from datetime import UTC, datetime, timedelta
@@ -7,9 +8,12 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from bateia import sql
 from harness import PAYMENTS
+from report_kit import change, repeat_run
 
 HOSTILE = '</script><script>document.title="run"</script><img src=x>{{ 7*7 }}'
+REASON = "<b>$a$</b>"
 
 
 @pytest.fixture(scope="module")
@@ -23,11 +27,19 @@ def browser():
 
 @pytest.fixture(scope="module")
 def shop(new_shop, sample_build):
-    """A second release, in which the payment that is set aside has markup for its type."""
+    """A second release, with markup in a row that is set aside and in the ledger, and a source with no rows."""
     shop = new_shop()
     shutil.copy(sample_build.warehouse, shop.warehouse)
-    shop.edit(f"data/{PAYMENTS}", ",pix,", ',"' + HOSTILE.replace('"', '""') + '",')
-    assert shop.json("build")["status"] == "published"
+    repeat_run(shop)
+    (release,) = shop.sql("select schema_name from quality.releases")[0]
+    change(
+        shop,
+        f"""insert into quality.releases select * replace (2 as sequence, 'run-1' as run_id) from quality.releases;
+        insert into {release}.ledger (source, outcome, reason, rows, amount)
+        values ('empty', 'counted', null, 0, 0), ('marked', 'quarantined', '{REASON}', 1, 1);
+        update quality.failures set row_data = {sql.literal(json.dumps({"payment_type": HOSTILE}))}
+        where rule = 'payment_type_one_of'""",
+    )
     assert shop.json("report")["headline"] == "The live data can be trusted"
     return shop
 
@@ -97,6 +109,7 @@ def test_a_problem_opens_onto_its_rows_which_stay_text(page):
     cells = page.locator(".check[open] .rows td")
     expect(cells.first).to_be_in_viewport()
     assert cells.all_inner_texts()[:3] == [PAYMENTS, "37", HOSTILE]
+    expect(page.locator(".source", has_text="marked").locator(".annotation")).to_have_text(f"100% {REASON}")
     assert page.title() == "Data quality: The live data can be trusted"
     expect(page.locator("img")).to_have_count(0)
 

@@ -46,23 +46,25 @@ def _live(run: Run, live: Release) -> Verdict:
 def _not_live(run: Run, live: Release | None) -> tuple[Tone, str, str]:
     failed = _tally(run)["fail"]
     failures = f"{count(failed, 'check')} failed" if failed else "No check failed"
+    # Under dbt's --warn-error, a run stops with no failed check.
+    cause = failures if failed else "warnings counted as errors"
     if run.status in ("running", "interrupted"):
         return "bad", "The run did not finish", "It was interrupted, and published nothing."
     if run.status == "error":
         return "bad", "The run broke on an error", "It could not run to its end, and published nothing."
     if run.status == "published":
         if live and live.built_at < run.started_at:
-            return "caution", "This release was rolled back", f"{failures}, but it is no longer live."
-        return "neutral", "This release has been replaced", f"{failures}, and a later run has published since."
+            return "caution", "This release was rolled back", "A rollback took it out of use."
+        return "neutral", "This release has been replaced", "A later run has published since."
     if run.command == "test":
         explanation = "This was dbt test: it checks the tables of the last build, live or not, and publishes nothing."
         if failed or run.status == "stopped":
-            return "bad", f"Tests only: {count(failed, 'check')} failed", explanation
+            return "bad", f"Tests only: {cause}", explanation
         return "neutral", "Tests only: no check failed", explanation
     trial = run.settings.get("no_publish")
     if run.status == "stopped":
         headline = "The trial run was stopped" if trial else "Stopped: the new data was not published"
-        return "bad", headline, f"{failures}, so nothing of this run went live."
+        return "bad", headline, f"{cause.capitalize()}, so nothing of this run went live."
     tone: Tone = "bad" if failed else "neutral"
     if trial and (run.note or "").startswith("This was a trial run"):
         headline = f"Trial run: {count(failed, 'check')} failed" if failed else "The trial run passed"

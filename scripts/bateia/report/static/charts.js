@@ -5,8 +5,8 @@ const COLORS = {
   good: "#2f9a72", bad: "#c9403a", aside: "#dd7a33", warn: "#e9c349", other: "#97a1ab",
 };
 
-// Plotly reads tags in text, so text from the data is escaped.
-const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+// Plotly reads tags, and formulas between dollar signs, so text from the data is escaped.
+const plain = (text) => text.replace(/[&<>$]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 const clip = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 const money = (text) => `${figures.currency} ${text.replace(/\B(?=(\d{3})+\.)/g, ",")}`.trim();
@@ -39,6 +39,8 @@ function draw(id, traces, { xaxis, yaxis, ...layout }) {
 function drawSource(chart, { name, branches }, measure) {
   const colors = new Map([["counted", COLORS.good], ["kept", COLORS.good], ["quarantined", COLORS.aside]]);
   const drawn = branches.filter((branch) => Number(branch[measure]) > 0);
+  chart.hidden = !drawn.length;
+  if (chart.hidden) return;
   const values = drawn.map((branch) => Number(branch[measure]));
   const total = values.reduce((sum, value) => sum + value, 0);
   const color = drawn.map((branch) => colors.get(branch.outcome) ?? COLORS.other);
@@ -49,7 +51,7 @@ function drawSource(chart, { name, branches }, measure) {
 
   // Outcomes are placed in the table's order, each with its label beside it, clear of the ribbons.
   const [pad, band] = [24, 64];
-  const height = band + pad * Math.max(drawn.length - 1, 0);
+  const height = band + pad * (drawn.length - 1);
   const middles = values.map((value, index) =>
     (index * pad + (band * (values.slice(0, index).reduce((sum, v) => sum + v, 0) + value / 2)) / total) / height);
   const narrow = chart.clientWidth < 420;
@@ -92,19 +94,26 @@ function drawHistory() {
   const layout = (tallest) => ({
     barmode: "stack",
     bargap: runs.length > 60 ? 0 : runs.length > 8 ? 0.25 : 0.6,
-    xaxis: { tickvals, tickangle: 0, ticktext: tickvals.map((index) => when(runs[index]).replace(", ", "<br>")) },
-    yaxis: { tickformat: ",d", range: [0, Math.max(tallest, 1) * 1.08], ...(tallest < 6 && { dtick: 1 }) },
+    xaxis: { tickvals, tickangle: 0, range: [-0.6, runs.length - 0.4], ticktext: tickvals.map((index) => when(runs[index]).replace(", ", "<br>")) },
+    yaxis: { tickformat: ",d", range: [0, tallest * 1.1], ...(tallest < 6 && { dtick: 1 }) },
   });
   const tally = (run) => `${run.passed} passed, ${run.warned} warned, ${run.quarantined} set aside, ${run.failed} failed`;
+  const height = (run) => run.warned + run.quarantined + run.failed;
+  const tallest = (measure) => Math.max(1, ...runs.map(measure));
+  // A run that stops early checks little, so without a mark its short bar would look like a good one.
+  const ended = x.filter((index) => !["published", "unpublished"].includes(runs[index].status));
   const checks = [
     bars("warned", "Warning", COLORS.warn, tally),
     bars("quarantined", "Set aside", COLORS.aside, tally),
     bars("failed", "Failed", COLORS.bad, tally),
+    {
+      type: "scatter", mode: "markers", name: "Run stopped", cliponaxis: false, marker: { symbol: "x", color: COLORS.ink, size: 7 },
+      x: ended, y: ended.map((index) => height(runs[index]) + tallest(height) * 0.05), hoverinfo: "skip",
+    },
   ];
   const legend = { orientation: "h", x: 0, y: 1, yanchor: "bottom", traceorder: "normal" };
-  const tallest = (height) => Math.max(...runs.map(height));
   return Promise.all([
-    draw("checks-chart", checks, { ...layout(tallest((run) => run.warned + run.quarantined + run.failed)), showlegend: true, legend }),
+    draw("checks-chart", checks, { ...layout(tallest(height)), showlegend: true, legend }),
     draw("rejects-chart", [bars("set_aside", "", COLORS.aside, (run) => count(run.set_aside, "row"))], layout(tallest((run) => run.set_aside))),
   ]);
 }
