@@ -1,7 +1,8 @@
 PYTHON ?= python3
+BASE ?= main
 BIN := .venv/bin
 
-.PHONY: setup build lint test bench test-install test-spark
+.PHONY: setup build lint lint-sql test test-install test-spark bench docs pr-check
 
 setup: .venv/installed
 
@@ -14,11 +15,13 @@ setup: .venv/installed
 build: setup
 	$(BIN)/bateia build
 
-# sqlfluff's dbt templater opens the warehouse, and would crash on one that is in use.
-lint: setup
+lint: lint-sql
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# sqlfluff's dbt templater opens the warehouse, and would crash on one that is in use.
+lint-sql: setup
 	BATEIA_WAREHOUSE=:memory: $(BIN)/sqlfluff lint models tests analyses
 
 test: lint
@@ -35,3 +38,13 @@ bench: setup
 test-spark: setup
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[spark,s3,s3-test]'
 	$(BIN)/pytest -m 'spark or s3'
+
+# The site takes the columns' types from the warehouse, so it needs one.
+docs: setup
+	test -e "$${BATEIA_WAREHOUSE:-bateia.duckdb}" || $(BIN)/bateia build
+	$(BIN)/dbt docs generate
+	$(BIN)/dbt docs serve --host 127.0.0.1
+
+pr-check: setup
+	PATH="$$PWD/$(BIN):$$PATH" scripts/pr_check.sh '$(BASE)' $(LIMITS)
+	@$(MAKE) --no-print-directory lint-sql
