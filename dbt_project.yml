@@ -11,11 +11,15 @@ clean-targets: [target, logs]
 on-run-start: "{{ bateia.start_run() }}"
 on-run-end: "{{ bateia.finish_run(results) }}"
 
+seeds:
+  bateia:
+    +docs: {node_color: "#66727e"}
+
 models:
   bateia:
     +materialized: table
     staging:
-      +docs: {node_color: "#2f6f8f"}
+      +docs: {node_color: "#3f7fd9"}
     lookups:
       +docs: {node_color: "#5b7f4b"}
     quarantine:

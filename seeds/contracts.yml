@@ -8,6 +8,10 @@ anchors:
   - &optional
     meta:
       bateia: {optional: true}
+  # The columns that loading adds to every seed.
+  - &source_file {name: _source_file, description: '{{ doc("_source_file") }}'}
+  - &source_line {name: _source_line, description: '{{ doc("_source_line") }}'}
+  - &bad_values {name: _bad_values, description: "The row's values that break the contract, as JSON. Null if none does."}
 
 seeds:
   - name: olist_orders_dataset
@@ -22,6 +26,9 @@ seeds:
       - {name: order_delivered_carrier_date, data_type: timestamp, description: When the carrier took it.}
       - {name: order_delivered_customer_date, data_type: timestamp, description: When the customer got it.}
       - {name: order_estimated_delivery_date, data_type: timestamp, description: The day promised to the customer.}
+      - *source_file
+      - *source_line
+      - *bad_values
 
   - name: olist_order_items_dataset
     description: The items file. One row for each unit sold.
@@ -34,6 +41,9 @@ seeds:
       - {name: shipping_limit_date, data_type: timestamp, description: The seller's deadline to ship.}
       - {name: price, data_type: money, description: Price in reais.}
       - {name: freight_value, data_type: money, description: Freight in reais.}
+      - *source_file
+      - *source_line
+      - *bad_values
 
   - name: olist_order_payments_dataset
     description: The payments file. An order may have several payments.
@@ -44,6 +54,9 @@ seeds:
       - {name: payment_type, data_type: text, config: *code, description: How it was paid.}
       - {name: payment_installments, data_type: integer, description: The number of instalments.}
       - {name: payment_value, data_type: money, description: Amount in reais.}
+      - *source_file
+      - *source_line
+      - *bad_values
 
   - name: olist_order_reviews_dataset
     description: The reviews file. Comments may run over several lines.
@@ -56,6 +69,9 @@ seeds:
       - {name: review_comment_message, data_type: text, config: *optional, description: The comment.}
       - {name: review_creation_date, data_type: timestamp, description: When the survey was sent.}
       - {name: review_answer_timestamp, data_type: timestamp, description: When it was answered.}
+      - *source_file
+      - *source_line
+      - *bad_values
 
   - name: olist_customers_dataset
     description: The customers file. A person gets a new row with each order.
@@ -66,6 +82,9 @@ seeds:
       - {name: customer_zip_code_prefix, data_type: integer, description: The first five digits of the zip code.}
       - {name: customer_city, data_type: text, description: The city.}
       - {name: customer_state, data_type: text, description: The state's two letters.}
+      - *source_file
+      - *source_line
+      - *bad_values
 
   - name: olist_sellers_dataset
     description: The sellers file. One row for each seller.
@@ -75,6 +94,9 @@ seeds:
       - {name: seller_zip_code_prefix, data_type: integer, description: The first five digits of the zip code.}
       - {name: seller_city, data_type: text, description: The city.}
       - {name: seller_state, data_type: text, description: The state's two letters.}
+      - *source_file
+      - *source_line
+      - *bad_values
 
   - name: olist_products_dataset
     description: The products file. One row for each product.
@@ -99,6 +121,9 @@ seeds:
       - {name: product_length_cm, data_type: integer, config: *optional, description: Length in centimetres.}
       - {name: product_height_cm, data_type: integer, config: *optional, description: Height in centimetres.}
       - {name: product_width_cm, data_type: integer, config: *optional, description: Width in centimetres.}
+      - *source_file
+      - *source_line
+      - *bad_values
 
   - name: olist_geolocation_dataset
     description: The geolocation file. Many points for each zip prefix, some repeated and some wrong.
@@ -109,6 +134,9 @@ seeds:
       - {name: geolocation_lng, data_type: double, description: Longitude in degrees.}
       - {name: geolocation_city, data_type: text, config: *optional, description: The city.}
       - {name: geolocation_state, data_type: text, config: *optional, description: The state's two letters.}
+      - *source_file
+      - *source_line
+      - *bad_values
 
   - name: product_category_name_translation
     description: The translation file. It does not cover every category.
@@ -116,3 +144,6 @@ seeds:
     columns:
       - {name: product_category_name, data_type: text, config: *code, description: The category in Portuguese.}
       - {name: product_category_name_english, data_type: text, config: *code, description: The category in English.}
+      - *source_file
+      - *source_line
+      - *bad_values

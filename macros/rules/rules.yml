@@ -1,0 +1,188 @@
+macros:
+  - name: test_aggregate
+    description: |
+      A figure over a whole column must lie within bounds.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - &model {name: model, type: relation, description: The table. dbt supplies it.}
+      - &column
+        name: column_name
+        type: column
+        description: The column. dbt supplies it when the rule is declared under one.
+      - {name: function, type: string, description: "sum, avg, min, max, median, stddev, count or count_distinct."}
+      - {name: min, type: "optional[any]", description: The lowest number allowed.}
+      - {name: max, type: "optional[any]", description: The highest number allowed.}
+
+  - name: test_between
+    description: |
+      Each value must lie within bounds, which are included. Give either or both.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - *column
+      - {name: min, type: "optional[any]", description: "The lowest number, date or time allowed."}
+      - {name: max, type: "optional[any]", description: The highest allowed.}
+
+  - name: test_columns
+    description: |
+      The table must have these columns, with these types.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - {name: types, type: "dict[string, string]", description: "Each column with its type, or with `any`."}
+      - {name: exact, type: bool, description: "Whether other columns break the rule too. Default: false."}
+
+  - name: test_compare
+    description: |
+      Each value must compare as stated with another column of its row.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - *column
+      - {name: operator, type: string, description: "One of `<`, `<=`, `=`, `!=`, `>=`, `>`."}
+      - {name: other_column, type: column, description: The right side of the comparison.}
+
+  - name: test_contract
+    description: |
+      A seed's file must have rows, with the columns and types that its YAML declares. It is always critical.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - name: forbid_extra_columns
+        type: bool
+        description: "Whether an undeclared column breaks the contract. Default: false."
+      - name: file
+        type: optional[string]
+        description: "The file to read. Default: the one named after the seed, in the data folder."
+
+  - name: test_expression
+    description: |
+      Each row must meet a condition in SQL.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - &optional_column
+        name: column_name
+        type: optional[column]
+        description: The column. dbt supplies it when the rule is declared under one.
+      - {name: sql, type: string, description: A condition that good rows meet.}
+
+  - name: test_freshness
+    description: |
+      The latest time in a column must be recent. The setting `clock` stands in for now.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - *column
+      - {name: max_age, type: string, description: "In minutes, hours or days, like `24 hours`."}
+
+  - name: test_length
+    description: |
+      Each value, as text, must have a length within bounds.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - *column
+      - {name: min, type: "optional[int]", description: The fewest characters allowed.}
+      - {name: max, type: "optional[int]", description: The most allowed.}
+
+  - name: test_matches
+    description: |
+      Each whole value must match a regular expression.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - *column
+      - {name: pattern, type: string, description: The regular expression.}
+
+  - name: test_max_quarantine_rate
+    description: |
+      Few rows may be set aside. `warn_above` and `fail_above` limit the rows, and the arguments below their money.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - name: amount_warn_above
+        type: optional[any]
+        description: The amount or percentage of money above which it warns.
+      - {name: amount_fail_above, type: "optional[any]", description: That above which it fails.}
+
+  - name: test_not_null
+    description: |
+      Each row must have a value. Written without `bateia.`, it is dbt's own test.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - *column
+
+  - name: test_one_of
+    description: |
+      Each value must be in a list.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - *column
+      - {name: values, type: "list[any]", description: The values allowed.}
+
+  - name: test_reconcile
+    description: |
+      The rows and sums of an input must arrive in this table. Rows set aside count as arrived. It is always critical.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - {name: to, type: relation, description: "The input, as a `ref()` or `source()`."}
+      - {name: to_where, type: "optional[string]", description: A condition on the input's rows.}
+      - name: key
+        type: optional[any]
+        description: "Columns to compare key by key, so that errors do not cancel: a name, a list, or a mapping to the input's columns."
+      - name: rows
+        type: any
+        description: "Whether to compare row counts, or SQL for the input rows that one row stands for. Default: true."
+      - name: sums
+        type: any
+        description: "Columns whose sums must agree: a list, or a mapping to the input's columns or SQL."
+      - name: rejected
+        type: optional[relation]
+        description: "The rows set aside. Default: those of the table's tagged model."
+      - name: tolerance
+        type: any
+        description: "A number or percentage, or a mapping with one for `lost`, `gained` and each sum. Default: 0."
+
+  - name: test_relationship
+    description: |
+      Each value must be found in another table.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - *column
+      - {name: to, type: relation, description: "The other table, as a `ref()` or `source()`."}
+      - {name: field, type: "optional[column]", description: "Its column. Default: the one of the same name."}
+
+  - name: test_row_count
+    description: |
+      The number of rows must lie within bounds.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - {name: min, type: "optional[int]", description: The fewest rows allowed.}
+      - {name: max, type: "optional[int]", description: The most allowed.}
+
+  - name: test_unique
+    description: |
+      A key must not repeat, and every row of a repeated key breaks the rule. Written without `bateia.`, it is dbt's
+      own test.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - *optional_column
+      - {name: columns, type: "optional[list[column]]", description: The columns of a key that has several.}
+
+  - name: test_volume_change
+    description: |
+      The number of rows must stay near that of the live release.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - name: max_drop
+        type: optional[any]
+        description: "A count or percentage. The setting `allow_shrink` lifts it."
+      - {name: max_growth, type: "optional[any]", description: A count or percentage.}
