@@ -4,9 +4,12 @@ import pkgutil
 from collections.abc import Callable
 from typing import Any
 
+import duckdb
 from dbt.adapters.duckdb.plugins import BasePlugin
+from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
+from bateia import locks
 from bateia.errors import BateiaError
 
 # What `bateia._python(name, arguments)` may call. Each takes a cursor and the arguments, and answers in plain values.
@@ -21,8 +24,28 @@ FUNCTIONS = {
 class Plugin(BasePlugin):
     """`store` is the one hook that Jinja can reach with values of its own, so calls travel through it."""
 
+    _held: DuckDBPyConnection | None = None
+
+    def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
+        """Wait for the file, and hold it until dbt has connected, so that no other waiting build slips in."""
+        if creds.path == ":memory:" or creds.is_motherduck:
+            return
+        try:
+            self._held = locks.when_free(creds.path, lambda: duckdb.connect(creds.path, config=config))
+        except (BateiaError, duckdb.Error) as error:
+            raise DbtRuntimeError(f"bateia: {error}") from None
+        # A later plugin may change the configuration, and one file cannot be open with two.
+        if creds.plugins[-1].module != __name__:
+            self._let_go()
+
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
         self._connection = conn
+        self._let_go()
+
+    def _let_go(self) -> None:
+        if self._held:
+            self._held.close()
+        self._held = None
 
     def store(self, target_config: Any) -> None:
         with self._connection.cursor() as cursor:

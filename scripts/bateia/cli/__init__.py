@@ -2,13 +2,14 @@
 
 import importlib
 import sys
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from bateia.cli import output
 from bateia.errors import BateiaError
 
+INTERRUPTED = 130
 COMMANDS = (
     "build",
     "runs",
@@ -49,10 +50,19 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise
         except (BateiaError, OSError) as error:
-            if wants_json:
-                output.print_json({"status": "error", "error": str(error)})
-            click.echo(f"Error: {output.printable(str(error))}", err=True)
-            sys.exit(error.exit_code if isinstance(error, BateiaError) else BateiaError.exit_code)
+            _fail(str(error), error.exit_code if isinstance(error, BateiaError) else BateiaError.exit_code, wants_json)
+        except (KeyboardInterrupt, RuntimeError, ImportError) as error:
+            # DuckDB wraps a Ctrl-C that comes while it runs or is imported.
+            if not any(isinstance(each, KeyboardInterrupt) for each in (error, error.__cause__, error.__context__)):
+                raise
+            _fail("Interrupted. `published` is whole, and there is nothing to clean up.", INTERRUPTED, wants_json)
+
+
+def _fail(message: str, code: int, wants_json: bool) -> NoReturn:
+    if wants_json:
+        output.print_json({"status": "error", "error": message})
+    click.echo(f"Error: {output.printable(message)}", err=True)
+    sys.exit(code)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

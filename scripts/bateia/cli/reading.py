@@ -1,7 +1,9 @@
 """What the commands that only read have in common."""
 
+import contextlib
 import functools
-from collections.abc import Callable
+import signal
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -23,18 +25,23 @@ def with_warehouse(command: Callable[..., None]) -> Callable[..., None]:
     @options.as_json
     @functools.wraps(command)
     def opened(warehouse: Path | None, project_dir: Path | None, engine: str | None, **arguments: Any) -> None:
-        with connect(find_project(project_dir, warehouse, engine).warehouse) as con:
+        with _ending_at_ctrl_c(), connect(find_project(project_dir, warehouse, engine).warehouse) as con:
             try:
                 command(con, **arguments)
             except duckdb.Error as error:
                 raise BateiaError(str(error)) from error
-            except RuntimeError as error:
-                # This is how DuckDB reports Ctrl-C.
-                if "Query interrupted" in str(error):
-                    raise click.Abort from error
-                raise
 
     return opened
+
+
+@contextlib.contextmanager
+def _ending_at_ctrl_c() -> Iterator[None]:
+    """Python would not hear of Ctrl-C until a long query ends, and a reader has nothing to put right."""
+    before = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def limit(default: int | None, text: str) -> Callable[[Callable[..., None]], Callable[..., None]]:

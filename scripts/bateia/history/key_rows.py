@@ -71,11 +71,11 @@ class KeyRows:
         return TableRows(table, found[0][0] if found else 0, rows)
 
     def holding(self, column: str, value: str) -> list[TableRows]:
-        """The value's rows in the outputs, upstream first. Where a run stopped short, in the tables before them."""
+        """The value's rows in the outputs, or else in the tables before them, upstream first."""
         found: list[TableRows] = []
-        for table in [*self.tables.outputs, *self._stand_ins()]:
+        for table, scope in [*((name, "true") for name in self.tables.outputs), *self._stand_ins()]:
             if own := self.column(table, column):
-                held = self.where(table, self.equals(table, own, value))
+                held = self.where(table, f"{self.equals(table, own, value)} and ({scope})")
                 files = {row.source_file for earlier in found for row in earlier.rows if row.source_file}
                 if held.rows and (self.nodes[table].kind != "seed" or held.rows[0].source_file not in files):
                     found.append(held)
@@ -96,13 +96,19 @@ class KeyRows:
                 related.append(self.where(table, " or ".join(conditions)))
         return [held for held in related if held.rows]
 
-    def _stand_ins(self) -> list[str]:
-        """Tagged models whose own outputs are missing, and then the files."""
-        if self.tables.is_complete:
-            return []
-        shown = {data.rejects_of or name for name, data in self.tables.outputs.items()}
-        tagged = [name for name, node in self.nodes.items() if node.rules_of and node.rules_of not in shown]
-        return tagged + [name for name, node in self.nodes.items() if node.kind == "seed"]
+    def _stand_ins(self) -> list[tuple[str, str]]:
+        """Where the rows are that no output holds: in tagged models and, for a run that stopped, in the files."""
+        outputs = self.tables.outputs
+        with_rejects = {data.rejects_of for data in outputs.values()}
+        found = []
+        for name, node in self.nodes.items():
+            if node.rules_of and name not in outputs:
+                wanted = ["_failed_rules is null"] if node.rules_of not in outputs else []
+                wanted += ["_failed_rules is not null"] if node.rules_of not in with_rejects else []
+                if wanted:
+                    found.append((name, " or ".join(wanted) if "_failed_rules" in self.columns(name) else "true"))
+        seeds = [(name, "true") for name, node in self.nodes.items() if node.kind == "seed"]
+        return found if self.tables.is_complete else found + seeds
 
     def _depth(self, table: str) -> int:
         upstream = [table]

@@ -72,9 +72,7 @@ def run_dbt(
     project.warehouse.parent.mkdir(parents=True, exist_ok=True)
 
     command = [sys.executable, "-P", "-m", "bateia.runner.worker", *arguments, *options]
-    with subprocess.Popen(
-        command, cwd=folder, env=inherited | variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE
-    ) as worker:
+    with _start(command, folder, inherited | variables) as worker:
         assert worker.stdout is not None
         try:
             with contextlib.suppress(EOFError, pickle.UnpicklingError):
@@ -89,6 +87,15 @@ def run_dbt(
         code = worker.wait()
     cause = f"by {signal.Signals(-code).name}" if code < 0 else f"with code {code}"
     raise BateiaError(f"dbt ended {cause} before it finished. `published` is whole, and the next build carries on.")
+
+
+def _start(command: list[str], folder: Path, environment: dict[str, str]) -> "subprocess.Popen[bytes]":
+    """A process that is deaf to Ctrl-C from its first instruction, since it inherits the signal mask."""
+    with contextlib.ExitStack() as restoring:
+        if sys.platform != "win32":
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            restoring.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+        return subprocess.Popen(command, cwd=folder, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
 
 def _cache_folder(project: Project) -> Path:

@@ -3,6 +3,7 @@
 import gc
 import os
 import pickle
+import re
 import signal
 import sys
 import threading
@@ -11,6 +12,7 @@ from typing import Any, BinaryIO
 
 import duckdb
 
+from bateia import locks
 from bateia.records import Run, read_run
 from bateia.runner import Outcome, Progress
 
@@ -47,13 +49,37 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def _record_and_close(run_id: str) -> Run | None:
+def _wait_for_locks() -> None:
+    """dbt-duckdb opens the file seconds after it starts, and only a project with the plugin would wait for it."""
+    module: Any = duckdb
+    connect = module.connect
+    module.connect = lambda database=":memory:", **options: locks.when_free(
+        Path(database).absolute(), lambda: connect(database, **options)
+    )
+
+
+def _plain(error: str) -> str:
+    """A refusal of bateia's, without the errors and macro calls that dbt wraps it in."""
+    refusal = re.fullmatch(
+        r"(?:[^\n]*(?:Error|failed)[^\n]*\n)+ *bateia: (.*?)(?:\n *\n *> in macro .*)?", error, re.DOTALL
+    )
+    return re.sub(r"\n {2}", "\n", refusal[1]) if refusal else error
+
+
+def _record_and_close(run_id: str, error: str | None) -> Run | None:
     """Read on dbt's own connection, since a waiting build takes the file as soon as it is closed."""
     from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 
     connections: Any = DuckDBConnectionManager
     try:
         con = getattr(connections._ENV, "conn", None)
+        if con and error:
+            # The end hook failed, and so could not say so itself.
+            con.execute(
+                "update quality.runs set status = 'error', error = ?, finished_at = now() at time zone 'UTC'"
+                " where run_id = ? and status = 'running'",
+                [error, run_id],
+            )
         return read_run(con, run_id) if con else None
     except duckdb.Error:
         return None
@@ -80,15 +106,16 @@ def main() -> None:
     def invoke() -> tuple[bool, str | None, str]:
         result = dbtRunner(callbacks=[listener]).invoke([*sys.argv[1:], *_QUIET])
         error = str(result.exception).strip() if result.exception else "\n".join(listener.errors) or None
-        return result.success, error, listener.run_id
+        return result.success, error and _plain(error), listener.run_id
 
     if os.environ["BATEIA_ENGINE"] == "spark":
         from bateia.spark import command
 
         listener.send(command.run(Path(os.environ["BATEIA_WAREHOUSE"]).absolute(), invoke))
     else:
+        _wait_for_locks()
         success, error, run_id = invoke()
-        listener.send(Outcome(success, error, _record_and_close(run_id)))
+        listener.send(Outcome(success, error, _record_and_close(run_id, error)))
     os._exit(0)
 
 
