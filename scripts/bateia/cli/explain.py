@@ -7,8 +7,8 @@ from bateia.cli import output, reading
 from bateia.cli.sections import Section, print_sections
 from bateia.history.explain import explain
 from bateia.history.key_rows import Row
-from bateia.history.runs import find_run, latest_build
-from bateia.history.wording import pairs
+from bateia.history.runs import find_run, run_in_view
+from bateia.history.wording import pairs, standing
 
 
 @click.command("explain", epilog="Example: bateia explain 7544e6c1ce3b778d7c0533ceb331b68a")
@@ -19,10 +19,10 @@ from bateia.history.wording import pairs
 @reading.with_warehouse
 def command(con: DuckDBPyConnection, value: str, key: str | None, run: str | None, limit: int, as_json: bool) -> None:
     """Follow an order, or any other key, from its lines in the files to the rows that count it."""
-    found = explain(con, find_run(con, run) if run else latest_build(con), value, key, limit)
+    found = explain(con, find_run(con, run) if run else run_in_view(con), value, key, limit)
     if as_json:
         return output.print_json(found)
-    state = "live" if found.release == "live" else f"{found.status}, not live"
+    state = standing(found.status, found.release)
     output.say(f"{found.key} {found.value} in run {found.run_id[:8]} ({state})", "bold")
     failures = [f"{row.table_name} {row.rule}: {row.found or row.row_key}" for row in found.failures]
     print_sections(

@@ -52,10 +52,11 @@ def money_moved(
     group, month = spelled(declared.amount_by, shared), spelled(declared.month_columns, shared)
     rest = [name for name in key if name not in group + month]
     place = f"{_texts(group)} as part, {_month(month)} as month, {_texts(rest)} as key"
-    # Within a month, a key that holds the date still has a row for each day.
-    grain = _texts(key or list(shared))
+    amounts = [name for wanted in declared.amount_columns or [] for name in spelled([wanted], shared)]
+    # Gains and losses are counted row by row. With no key, a row is known by all but its money.
+    grain = _texts(key or [name for name in shared if name not in amounts])
     found = []
-    for column in (name for wanted in declared.amount_columns or [] for name in spelled([wanted], shared)):
+    for column in amounts:
         old, new = (_amount(column, side.columns[column]) for side in (before, after))
         con.execute(f"""
             create or replace temp table money as

@@ -7,8 +7,9 @@ from duckdb import DuckDBPyConnection
 
 from bateia import sql
 from bateia.errors import BateiaError, DataError
-from bateia.history.runs import latest_build
+from bateia.history.runs import run_in_view
 from bateia.history.tables import RunTables, columns_of, tables_of
+from bateia.history.wording import standing
 from bateia.project import SPARK_SUFFIX
 from bateia.records import Run
 
@@ -37,19 +38,19 @@ def query(con: DuckDBPyConnection, text: str) -> str:
 def table(con: DuckDBPyConnection, name: str, run: Run | None) -> tuple[str, str]:
     """A query for a table's rows in a steady order, and where they come from.
 
-    A bare name is the table of `run`, by default of the latest build. `published.` and `quality.` name those schemas.
+    A bare name is the table of `run`, or of the run in view. `published.` and `quality.` name those schemas.
     """
     schema, _, bare = name.rpartition(".")
     if schema.lower() in ("published", "quality"):
         return _of_schema(con, schema.lower(), bare, run)
 
-    tables = tables_of(con, run or latest_build(con))
+    tables = tables_of(con, run or run_in_view(con))
     known = {f"{node.schema_name}.{node.name}".lower(): node.name for node in tables.built_from.values()}
     known |= {node.lower(): node for node in tables.built_from}
     if found := known.get(name.lower()):
         if found not in tables.relations:
             raise _missing(con, tables, found)
-        state = "live" if tables.release == "live" else tables.run.status + ", not live"
+        state = standing(tables.run.status, tables.release)
         return _ordered(con, tables.relations[found]), f"{found} in run {tables.run.run_id[:8]} ({state})"
     if name.lower() in _names(con, "quality"):
         return _of_schema(con, "quality", name, run)

@@ -74,6 +74,13 @@ def latest_build(con: DuckDBPyConnection) -> Run:
     return find_run(con, con.execute(query).fetchall()[0][0] or "latest")
 
 
+def run_in_view(con: DuckDBPyConnection) -> Run:
+    """The run to look at when none is named: the latest build, or the release that was rolled back to since."""
+    run = latest_build(con)
+    since = [each for each in releases.events(con) if each.event == "rolled_back" and each.happened_at > run.started_at]
+    return find_run(con, since[-1].run_id) if since else run
+
+
 def list_runs(*, project_dir: Path | str | None = None, warehouse: Path | str | None = None) -> list[RunSummary]:
     """Every run, newest first."""
     with connect(find_project(project_dir, warehouse).warehouse) as con:

@@ -13,6 +13,11 @@ def pairs(values: Mapping[str, object]) -> str:
     return ", ".join(f"{name}={_value(value)}" for name, value in values.items())
 
 
+def standing(status: str, release: str | None) -> str:
+    """Whether a run's tables are the ones that readers see."""
+    return "live" if release == "live" else f"{release or status}, not live"
+
+
 def signed(amount: Decimal | int) -> str:
     """`+1,306.95`, and no sign on zero."""
     return f"{amount:+,}" if amount else f"{abs(amount):,}"

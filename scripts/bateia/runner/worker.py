@@ -61,7 +61,7 @@ def _wait_for_locks() -> None:
 def _plain(error: str) -> str:
     """A refusal of bateia's, without the errors and macro calls that dbt wraps it in."""
     refusal = re.fullmatch(
-        r"(?:[^\n]*(?:Error|failed)[^\n]*\n)+ *bateia: (.*?)(?:\n *\n *> in macro .*)?", error, re.DOTALL
+        r"(?>[^\n]*(?:Error|failed)[^\n]*\n)+ *bateia: (.*?)(?:\n *\n *> in macro .*)?", error, re.DOTALL
     )
     return re.sub(r"\n {2}", "\n", refusal[1]) if refusal else error
 
