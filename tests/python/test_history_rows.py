@@ -12,7 +12,7 @@ from bateia import spreadsheet
 from bateia.cli.sections import escaped
 from bateia.history.causes import _input
 from bateia.history.changed_rows import Side, changed_rows
-from bateia.history.money import money_moved
+from bateia.history.money import lacking, money_moved
 from bateia.records import Dataset
 
 COLUMNS = {"k": "VARCHAR", "month": "INTEGER", "paid": "DECIMAL(9,2)"}
@@ -64,6 +64,13 @@ def test_with_no_key_only_the_difference_counts_as_moved():
         both = sides(con, [("p", 1, 100)], [("p", 1, 101)])
         (money,) = money_moved(con, *both, dataset(amount_columns=["paid"]), [], 5)
     assert (money.gained, money.lost) == (1, 0)
+
+
+def test_a_misspelt_group_gives_no_sum_and_is_named():
+    declared = dataset(amount_columns=["paid"], amount_by=["currency"])
+    with duckdb.connect() as con:
+        both = sides(con, [("p", 1, 100)], [("p", 1, 101)])
+        assert (money_moved(con, *both, declared, ["k"], 5), lacking(declared, *both)) == ([], ["currency"])
 
 
 def test_input_digests_are_compared_only_under_one_duckdb():

@@ -44,7 +44,7 @@ def _tables(differing: list[TableDiff], same: int) -> Section:
     rows = [(t.name, t.status, t.rows_before, t.rows_after, t.added, t.removed, t.changed) for t in differing]
     lines = []
     for note in dict.fromkeys(table.note for table in differing if table.note):
-        lines.append(f"Rows not compared, {note}: {', '.join(t.name for t in differing if t.note == note)}.")
+        lines.append(f"Not fully compared, {note}: {', '.join(t.name for t in differing if t.note == note)}.")
     for table in differing:
         for verb, columns in (("gained", table.columns_added), ("lost", table.columns_removed)):
             lines += [f"{table.name} {verb} the columns: {', '.join(columns)}."] if columns else []

@@ -10,7 +10,7 @@ from bateia.errors import BateiaError
 from bateia.history import releases
 from bateia.history.causes import Cause, can_change, causes
 from bateia.history.changed_rows import RowChange, Side, changed_rows, digested
-from bateia.history.money import Money, money_moved
+from bateia.history.money import Money, lacking, money_moved
 from bateia.history.rejects import Rejects, compare_rejects
 from bateia.history.runs import find_run, latest_build
 from bateia.history.tables import RunTables, columns_of, spelled, tables_of
@@ -31,8 +31,8 @@ class Compared:
 class TableDiff:
     """A table that is `same`, `changed`, `added`, `removed`, or `unknown` because one run did not build it.
 
-    Where the rows are gone, the three counts are None and `note` says why. A column that changed type is in
-    both lists of columns.
+    `note` says what could not be compared. Where the rows are gone, the three counts are None. A column that
+    changed type is in both lists of columns.
     """
 
     name: str
@@ -136,8 +136,10 @@ def _table(con: DuckDBPyConnection, name: str, before: RunTables, after: RunTabl
     declared = holders[-1].outputs[name]
     key = spelled(declared.key_columns, {column: kind for column, kind in new.columns.items() if column in old.columns})
     counts, rows = changed_rows(con, old, new, key, limit)
+    absent = ", ".join(lacking(declared, old, new))
     return replace(
         table,
+        note=f"its money needs {absent} in both runs" if absent else None,
         added=counts.get("added", 0),
         removed=counts.get("removed", 0),
         changed=counts.get("changed", 0),

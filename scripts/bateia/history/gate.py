@@ -86,6 +86,8 @@ def _past_limits(table: TableDiff, limits: Limits) -> list[str]:
         reasons.append(f"{table.name}: {touched:,} rows differ, of {rows:,}; --max-changed-rows is {most}.")
     if (most := limits.max_removed_rows) and most.is_exceeded(table.removed, rows):
         reasons.append(f"{table.name}: {table.removed:,} of {rows:,} rows removed; --max-removed-rows is {most}.")
+    if table.note and limits.max_money_moved:
+        reasons.append(f"--max-money-moved cannot be checked on {table.name}: {table.note}.")
     for money in table.money:
         moved = max(money.gained, money.lost)
         if (most := limits.max_money_moved) and most.is_exceeded(moved, money.before):

@@ -50,6 +50,8 @@ def money_moved(
     """Each amount column in which any row's money differs. `keys` holds the largest moves."""
     shared = {name: kind for name, kind in after.columns.items() if name in before.columns}
     group, month = spelled(declared.amount_by, shared), spelled(declared.month_columns, shared)
+    if declared.amount_by and not group:
+        return []
     rest = [name for name in key if name not in group + month]
     place = f"{_texts(group)} as part, {_month(month)} as month, {_texts(rest)} as key"
     amounts = [name for wanted in declared.amount_columns or [] for name in spelled([wanted], shared)]
@@ -83,6 +85,12 @@ def money_moved(
             named = dict(zip(group, part, strict=True))
             found.append(Money(column, named, was, now, change, gained, lost, by_month, by_key))
     return found
+
+
+def lacking(declared: Dataset, before: Side, after: Side) -> list[str]:
+    """The declared columns of money that either side does not have."""
+    wanted = [*(declared.amount_columns or []), *(declared.amount_by or []), *(declared.month_columns or [])]
+    return [name for name in wanted if not all(spelled([name], side.columns) for side in (before, after))]
 
 
 def _amount(column: str, kind: str) -> str:
