@@ -137,6 +137,6 @@ def _build(
 def _without_dbt(error: str) -> str:
     """An error without the lines about files that the user never wrote."""
     lines = [line.strip() for line in error.splitlines()]
-    noise = r"((Compilation|Runtime|Parsing|Database) Error( in .*)?|> (in|called by) .*|\^|LINE \d+:.*|)"
+    noise = r"((Compilation|Runtime|Parsing|Database) Error( in .*)?|> (in|called by) .*|\^+|LINE \d+:.*|)"
     lines = [re.sub(r"^(bateia: |\w+: Runtime Error.*)", "", line) for line in lines]
     return "\n".join(dict.fromkeys(line for line in lines if not re.fullmatch(noise, line)))
