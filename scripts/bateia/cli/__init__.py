@@ -6,7 +6,6 @@ from typing import Any, NoReturn
 
 import click
 
-from bateia.cli import output
 from bateia.errors import BateiaError
 
 INTERRUPTED = 130
@@ -59,6 +58,9 @@ class Commands(click.Group):
 
 
 def _fail(message: str, code: int, wants_json: bool) -> NoReturn:
+    # Imported late, so that Ctrl-C is handled from the first moments.
+    from bateia.cli import output
+
     if wants_json:
         output.print_json({"status": "error", "error": message})
     click.echo(f"Error: {output.printable(message)}", err=True)
