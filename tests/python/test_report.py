@@ -11,7 +11,7 @@ RELEASE = """insert into quality.releases
 PUBLISH, TRIAL = RELEASE.format("published", "'run-1'"), RELEASE.format("trial", "'run-1'")
 ROLL_BACK = RELEASE.format("rolled_back", "min_by(run_id, sequence)")
 NO_CHECKS = "delete from quality.checks where run_id = 'run-1';"
-AS_TRIAL = """settings = '{"no_publish": true}', note = 'This was a trial run, and it passed.'"""
+AS_TRIAL = """settings = '{"no_publish": true}'"""
 AS_VALIDATION = "project = 'bateia_validate'"
 
 

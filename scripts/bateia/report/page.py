@@ -35,7 +35,7 @@ def render(con: DuckDBPyConnection, run: Run) -> tuple[str, Verdict]:
     live = None if validation else read_release(con, records.live_run_id(con))
     # Figures come from the run's own release. A run that made none shows what readers see.
     shown = own or live
-    verdict, views = judge(run, live), checks.read_checks(con, run)
+    verdict, views = judge(run, own, live), checks.read_checks(con, run)
     flow, business = read_flow(con, run, shown), olist.read_business(con, shown)
     history = read_history(con, run.run_id)
     currency = olist.CURRENCY if business else ""

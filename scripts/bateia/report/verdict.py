@@ -23,12 +23,13 @@ def is_validation(run: Run) -> bool:
     return run.project == "bateia_validate"
 
 
-def judge(run: Run, live: Release | None) -> Verdict:
+def judge(run: Run, own: Release | None, live: Release | None) -> Verdict:
+    """`own` is the release that the run made, and `live` the one that readers see."""
     if is_validation(run):
         return _validation(run)
     if live and live.run_id == run.run_id:
         return _live(run, live)
-    tone, headline, explanation = _not_live(run, live)
+    tone, headline, explanation = _not_live(run, own, live)
     return Verdict(tone, headline, f"{explanation} {_readers(live)}")
 
 
@@ -43,7 +44,7 @@ def _live(run: Run, live: Release) -> Verdict:
     return Verdict("good", headline, f"{restored}No check failed in the run that published it. {_notes(run)}")
 
 
-def _not_live(run: Run, live: Release | None) -> tuple[Tone, str, str]:
+def _not_live(run: Run, own: Release | None, live: Release | None) -> tuple[Tone, str, str]:
     failed = _tally(run)["fail"]
     failures = f"{count(failed, 'check')} failed" if failed else "No check failed"
     # Under dbt's --warn-error, a run stops with no failed check.
@@ -61,12 +62,12 @@ def _not_live(run: Run, live: Release | None) -> tuple[Tone, str, str]:
         if failed or run.status == "stopped":
             return "bad", f"Tests only: {cause}", explanation
         return "neutral", "Tests only: no check failed", explanation
-    trial = run.settings.get("no_publish")
     if run.status == "stopped":
+        trial = run.settings.get("no_publish")
         headline = "The trial run was stopped" if trial else "Stopped: the new data was not published"
         return "bad", headline, f"{cause.capitalize()}, so nothing of this run went live."
     tone: Tone = "bad" if failed else "neutral"
-    if trial and (run.note or "").startswith("This was a trial run"):
+    if own:
         headline = f"Trial run: {count(failed, 'check')} failed" if failed else "The trial run passed"
         return tone, headline, f"It was built to be compared, not published. {_notes(run)}"
     return tone, "A partial run: nothing was published", f"{failures}. {(run.note or '').replace('`', '')}"
