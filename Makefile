@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BASE ?= main
+PORT ?= 8080
 BIN := .venv/bin
 
 .PHONY: setup build lint lint-sql test test-install test-spark bench docs pr-check
@@ -43,7 +44,7 @@ test-spark: setup
 docs: setup
 	test -e "$${BATEIA_WAREHOUSE:-bateia.duckdb}" || $(BIN)/bateia build
 	$(BIN)/dbt docs generate
-	$(BIN)/dbt docs serve --host 127.0.0.1
+	$(BIN)/dbt docs serve --host 127.0.0.1 --port $(PORT)
 
 pr-check: setup
 	PATH="$$PWD/$(BIN):$$PATH" scripts/pr_check.sh '$(BASE)' $(LIMITS)
