@@ -119,6 +119,7 @@ def test_unique_without_the_prefix_is_still_dbts(published):
     assert "n_records" in compiled.read_text()
 
 
+@pytest.mark.install
 def test_an_ordinary_test_holds_back_the_release_even_without_fail_on_error(copy):
     before = copy.published()
     load_loans(copy, BAD_LOAN)
@@ -128,6 +129,7 @@ def test_an_ordinary_test_holds_back_the_release_even_without_fail_on_error(copy
     assert copy.sql(f"select kind from quality.checks where {LATEST} and status = 'fail'") == [("accepted_values",)]
 
 
+@pytest.mark.install
 def test_what_cannot_keep_the_guarantees_is_refused_by_name(copy):
     history = "{{ config(materialized='incremental') }} select 1 as member_id"
     (copy.folder / "models/visits.sql").write_text(history)
@@ -156,6 +158,7 @@ def test_what_cannot_keep_the_guarantees_is_refused_by_name(copy):
     assert copy.published() == before
 
 
+@pytest.mark.install
 def test_file_intake_beside_plain_seeds_and_external_sources(shop):
     shop.new_project({path: textwrap.dedent(text) for path, text in INTAKE.items()})
     assert shop.json("build", BATEIA_DATA_DIR="")["status"] == "published"
