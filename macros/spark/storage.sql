@@ -43,6 +43,13 @@
     ] %}
         {% do adapter.execute('set ' ~ setting) %}
     {% endfor %}
+    {% if bateia._has_python() %}
+        {% set tables = {} %}
+        {% for node in bateia._project().nodes.values() if node.resource_type in ['model', 'seed'] %}
+            {% do tables.setdefault(node.schema | lower, []).append(node.alias | lower) %}
+        {% endfor %}
+        {% do bateia._python('clear_leftovers', {'tables': tables}) %}
+    {% endif %}
     {{ return(run_query('select version()')[0][0].split()[0]) }}
 {% endmacro %}
 

@@ -14,7 +14,7 @@ from bateia.errors import BateiaError
 from bateia.exporting import export_for_dbt
 from bateia.records import read_run
 from bateia.runner import Outcome
-from bateia.spark import mirror, seeds, session
+from bateia.spark import leftovers, mirror, seeds, session
 
 
 def run(records: Path, invoke: Callable[[], tuple[bool, str | None, str]]) -> Outcome:
@@ -40,6 +40,7 @@ def _offer_python(spark: SparkSession, records: Path) -> None:
     folder = records.with_suffix("")
     own: dict[str, Callable[..., Any]] = {
         "load_seed": partial(seeds.load_seed, spark, folder / "inputs"),
+        "clear_leftovers": partial(leftovers.clear, spark),
         "export": partial(_export, spark, records),
     }
 

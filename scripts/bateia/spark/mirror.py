@@ -3,13 +3,13 @@
 import contextlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import duckdb
 from pyspark.sql import SparkSession
 
 from bateia import sql
 from bateia.records import live_run_id
+from bateia.spark.session import tables_folder
 
 # What macros/spark keeps in the sink for its own use.
 _PRIVATE = ("live", "run_states")
@@ -27,9 +27,8 @@ def refresh(spark: SparkSession, path: Path) -> None:
         con.execute("create schema quality")
         for name, table in zip(names, tables, strict=True):
             con.from_arrow(table).create(sql.name("quality", name))
-        root = urlsplit(spark.conf.get("spark.sql.warehouse.dir") or "")
-        if root.scheme in ("", "file"):
-            _add_views(con, Path(root.path))
+        if root := tables_folder(spark):
+            _add_views(con, root)
     draft.replace(path)
 
 

@@ -7,6 +7,7 @@ import re
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from pyspark.sql import SparkSession
 
@@ -117,6 +118,12 @@ def _connected() -> Iterator[SparkSession]:
     finally:
         with contextlib.suppress(Exception):
             spark.stop()
+
+
+def tables_folder(spark: SparkSession) -> Path | None:
+    """Where Spark keeps its tables, unless that is not on a file system."""
+    root = urlsplit(spark.conf.get("spark.sql.warehouse.dir") or "")
+    return Path(root.path) if root.scheme in ("", "file") else None
 
 
 def reason(error: Exception) -> str:
