@@ -82,8 +82,7 @@ CASES = {
     ],
     "product_category_name_translation.csv": [
         ("livros,books", ""),
-        ("jogos,games", "product_category_name_unique"),
-        ("JOGOS,toys", "product_category_name_unique"),
+        ("JOGOS,games", "product_category_name_unique"),
         (",nothing", "product_category_name_not_null"),
     ],
     "olist_geolocation_dataset.csv": [
@@ -91,8 +90,12 @@ CASES = {
         for row in ("01310,-23,-46,,", "1310,-23.0,-46,,", "1310,-23.000001,-47,,", "1310,5.28,-46,,", "9,40,3,,")
     ],
 }
-# Only a fault in a model can break these, so the test plants one in each table.
+# Only a fault in a model can break these, so the test plants one in each table. A repeated translation is planted
+# too, since a model that looks it up would refuse to build.
 MODEL_FAULTS = """
+    insert into candidate.category_translation
+        from candidate.category_translation where product_category_name = 'jogos';
+    insert into candidate.zip_locations values ('123456', 0, 0), ('123456', 0, 0);
     insert into candidate.stg_geolocation from candidate.stg_geolocation;
     insert into candidate.seller_monthly by name
         select * replace (-0.01 as gmv, 1.000001 as on_time_rate) from candidate.seller_monthly where seller_id = 's1';
@@ -100,6 +103,8 @@ MODEL_FAULTS = """
         select * replace (-0.01 as gmv) from candidate.category_monthly where category = 'books';
 """
 CAUGHT_IN_MODELS = {
+    ("zip_locations", "zip_code_prefix_unique"): 2,
+    ("zip_locations", "zip_code_prefix_matches"): 2,
     ("stg_geolocation", "zip_code_prefix_unique"): 2,
     ("seller_monthly", "seller_id_purchase_year_purchase_month_unique"): 2,
     ("seller_monthly", "gmv_between"): 1,
@@ -133,7 +138,7 @@ def test_each_row_breaks_exactly_its_rules(tested, file):
 
 
 def test_every_row_rule_is_shown_to_fail(tested):
-    row_kinds = "('not_null', 'unique', 'between', 'one_of', 'relationship')"
+    row_kinds = "('not_null', 'unique', 'between', 'one_of', 'matches', 'relationship')"
     found = tested.sql(f"select table_name, rule, failed_rows from quality.checks where kind in {row_kinds}")
     counts = {(table, rule): failed for table, rule, failed in found}
     assert [check for check, failed in counts.items() if not failed] == []
