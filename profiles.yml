@@ -5,7 +5,8 @@ bateia:
       type: duckdb
       path: "{{ env_var('BATEIA_WAREHOUSE', '') or 'bateia.duckdb' }}"
       schema: candidate
-      threads: 4
+      # Queries that run at once share the memory, so under a limit fewer of them spill less.
+      threads: "{{ 2 if env_var('BATEIA_MEMORY_LIMIT', '') else 4 }}"
       module_paths: [scripts]
       plugins:
         - module: bateia.plugin

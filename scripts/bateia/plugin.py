@@ -9,7 +9,7 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
-from bateia import locks
+from bateia import locks, macro_cache
 from bateia.errors import BateiaError
 
 # What `bateia._python(name, arguments)` may call. Each takes a cursor and the arguments, and answers in plain values.
@@ -25,6 +25,9 @@ class Plugin(BasePlugin):
     """`store` is the one hook that Jinja can reach with values of its own, so calls travel through it."""
 
     _held: DuckDBPyConnection | None = None
+
+    def initialize(self, plugin_config: dict[str, Any]) -> None:
+        macro_cache.install()
 
     def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
         """Wait for the file, and hold it until dbt has connected, so that no other waiting build slips in."""

@@ -52,6 +52,8 @@ def run_dbt(
     if project.engine == "spark":
         spark.check_installed()
         options += ["--target", "spark"]
+    if project.is_bundled or project.throwaway:
+        options += ["--no-write-json"]
     if project.is_bundled:
         # The project may be read-only. dbt parses again when the warehouse's path changes, so it gets only the name.
         folder, cache = project.warehouse.parent, _cache_folder(project)

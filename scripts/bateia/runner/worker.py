@@ -99,6 +99,9 @@ def main() -> None:
     gc.disable()
     from dbt.cli.main import dbtRunner
 
+    from bateia import macro_cache
+
+    macro_cache.install()
     gc.freeze()
     gc.set_threshold(200_000)
     gc.enable()
