@@ -38,7 +38,7 @@ bench: setup
 # Needs Java 17. It also runs the tests of object storage, which `make test` skips without their extras.
 test-spark: setup
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[spark,s3,s3-test]'
-	$(BIN)/pytest -m 'spark or s3'
+	$(BIN)/pytest -m 'spark or s3' -n 2 --dist loadfile
 
 # The site takes the columns' types from the warehouse, so it needs one.
 docs: setup

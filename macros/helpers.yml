@@ -127,6 +127,7 @@ macros:
   - {name: _while_live, config: {docs: {show: false}}}
   - {name: _within, config: {docs: {show: false}}}
   - {name: _without_lookups, config: {docs: {show: false}}}
+  - {name: _without_stack, config: {docs: {show: false}}}
   - {name: default___all_but, config: {docs: {show: false}}}
   - {name: default___atomically, config: {docs: {show: false}}}
   - {name: default___call_python, config: {docs: {show: false}}}

@@ -3,7 +3,7 @@
     {% set errors, stops = [], [] %}
     {% for result in results %}
         {% if result.status == 'error' %}
-            {% do errors.append(result.node.name ~ ': ' ~ result.message) %}
+            {% do errors.append(result.node.name ~ ': ' ~ bateia._without_stack(result.message)) %}
         {% elif result.status == 'fail' %}
             {% set own = bateia._memo('checks').get(result.node.unique_id) or [bateia._ordinary_check(result)] %}
             {#- Under --warn-error, dbt fails a test whose checks only warn. -#}

@@ -11,7 +11,7 @@
         {% else %}
             {% for name in bateia._check_names(rule) %}
                 {% do checks.append(bateia._check(rule, 'fail' if status == 'error' else 'skipped', {
-                    'rule': name, 'detail': result.message if status == 'error' else none})) %}
+                    'rule': name, 'detail': bateia._without_stack(result.message) if status == 'error' else none})) %}
             {% endfor %}
         {% endif %}
     {% endfor %}

@@ -30,7 +30,8 @@
 {#- DuckDB writes a decimal that has no room for an integer digit as .50. -#}
 {% macro spark___plain_text(column, type) %}
     {% if type in ['double', 'float'] %}
-        {{ return("reflect('java.lang.Double', 'doubleToLongBits', cast(" ~ column ~ ' as double) + 0)') }}
+        {{ return('case when ' ~ column ~ " is not null then reflect('java.lang.Double', 'doubleToLongBits', cast("
+            ~ column ~ ' as double) + 0) end') }}
     {% elif modules.re.fullmatch('decimal[(]([0-9]+),\\1[)]', type) %}
         {{ return('replace(cast(' ~ column ~ " as string), '0.', '.')") }}
     {% endif %}

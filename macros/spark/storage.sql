@@ -32,8 +32,13 @@
     {% if adapter.config.credentials.method != 'session' %}
         {% do bateia._refuse('On Spark, the profile needs `method: session`. To reach a cluster, set SPARK_REMOTE.') %}
     {% endif %}
+    {#- Without ANSI mode, a number that overflows or a failed cast is a silent null. dbt-spark turns it off before
+        every statement, whatever the profile says. -#}
+    {% do adapter.config.credentials.server_side_parameters.update({'spark.sql.ansi.enabled': 'true'}) %}
+    {% if run_query('set spark.sql.ansi.enabled')[0][1] | string | lower != 'true' %}
+        {% do bateia._refuse('This version of dbt-spark keeps ANSI mode off, so overflows would go unseen. Use dbt-spark 1.11.') %}
+    {% endif %}
     {% for setting in [
-        'spark.sql.ansi.enabled = true',
         'spark.sql.timestampType = TIMESTAMP_NTZ',
         'spark.sql.session.timeZone = UTC',
         'spark.sql.parser.escapedStringLiterals = false',

@@ -41,3 +41,9 @@
         {% endif %}
     {% endfor %}
 {% endmacro %}
+
+
+{#- An error without the Java stack that Spark adds, which runs to hundreds of lines. -#}
+{% macro _without_stack(error) %}
+    {{ return(modules.re.sub('(?s)\\s*\n *(JVM stacktrace:|\tat ).*', '', error | string)) }}
+{% endmacro %}

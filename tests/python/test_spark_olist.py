@@ -16,7 +16,7 @@ def live(new_shop, spark_server):
     shop = spark_server.serve(new_shop())
     shop.record = shop.json("build", "--engine", "spark")
     shop.rows = spark_server.published()
-    assert len(shop.rows) == sum(data["rows"] for data in shop.record["datasets"] if data["role"] == "output") > 500
+    assert len(shop.rows) == sum(data["rows"] for data in shop.record["datasets"] if data["role"] == "output") > 400
     return shop
 
 

@@ -57,6 +57,13 @@ def test_a_reader_sees_one_release_through_a_build_and_a_rollback(pair, spark_se
     assert changes == [[(1, 1)], [(2, 2)], [(1, 1)]]
 
 
+def test_an_overflow_is_an_error_in_few_words_and_not_a_null(pair, spark_server):
+    error = pair.json("build", *SPARK, code=2, V="cast(1000 as decimal(2, 0))")["error"]
+    assert "cannot be represented as Decimal(2, 0)" in error
+    assert "org.apache.spark.sql.catalyst" not in error
+    assert spark_server.sql(BOTH) == [(1, 1)]
+
+
 def test_the_next_command_undoes_or_finishes_a_switch_that_crashed(pair, spark_server):
     def statuses():
         return [row[0] for row in spark_server.sql("select status from quality.runs order by started_at")]

@@ -59,7 +59,8 @@ def _wait_for_locks() -> None:
 
 
 def _plain(error: str) -> str:
-    """A refusal of bateia's, without the errors and macro calls that dbt wraps it in."""
+    """An error without Spark's Java stack, and a refusal of bateia's without what dbt wraps it in."""
+    error = re.split(r"\s*\n *(?:JVM stacktrace:|\tat )", error)[0]
     refusal = re.fullmatch(
         r"(?>[^\n]*(?:Error|failed)[^\n]*\n)+ *bateia: (.*?)(?:\n *\n *> in macro .*)?", error, re.DOTALL
     )

@@ -24,10 +24,11 @@ def refresh(spark: SparkSession, path: Path) -> None:
     draft = path.with_suffix("") / "records.duckdb"
     draft.unlink(missing_ok=True)
     with duckdb.connect(draft) as con:
-        con.execute("create schema quality")
+        con.execute("create schema quality; create table table_folders (path text)")
         for name, table in zip(names, tables, strict=True):
             con.from_arrow(table).create(sql.name("quality", name))
         if root := tables_folder(spark):
+            con.execute("insert into table_folders values (?)", [str(root)])
             _add_views(con, root)
     draft.replace(path)
 
