@@ -34,7 +34,7 @@ def pair(shop, spark_server):
     return shop
 
 
-def test_a_reader_sees_one_release_through_a_build_and_a_rollback(pair, spark_server):
+def test_a_reader_sees_one_release_through_a_build_a_rollback_and_an_error(pair, spark_server):
     seen, done = [], threading.Event()
 
     def read():
@@ -56,8 +56,7 @@ def test_a_reader_sees_one_release_through_a_build_and_a_rollback(pair, spark_se
     changes = [rows for before, rows in zip([None, *seen], seen, strict=False) if rows != before]
     assert changes == [[(1, 1)], [(2, 2)], [(1, 1)]]
 
-
-def test_an_overflow_is_an_error_in_few_words_and_not_a_null(pair, spark_server):
+    # An overflow is an error, in few words, and not a null.
     error = pair.json("build", *SPARK, code=2, V="cast(1000 as decimal(2, 0))")["error"]
     assert "cannot be represented as Decimal(2, 0)" in error
     assert "org.apache.spark.sql.catalyst" not in error
