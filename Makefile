@@ -29,7 +29,7 @@ test: lint
 	$(BIN)/pytest -n auto --dist loadfile
 
 test-install: setup
-	$(BIN)/pytest -m install -n 2 --dist loadfile tests/python/test_install.py tests/python/test_package.py
+	$(BIN)/pytest -m install -n 2 --dist loadfile tests/python/end_to_end/test_install.py tests/python/end_to_end/test_package.py
 
 # For example: make bench ARGS='--orders 1000000', or ARGS='--data-dir ~/Downloads/olist'.
 bench: setup

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import click
 
-from bateia import warehouse
 from bateia.cli import output
+from bateia.engines import warehouse
 
 SCRIPTS = Path(__file__).resolve().parent
 BASELINE = """

@@ -4,31 +4,31 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from bateia.building import build as build
-    from bateia.errors import BateiaError as BateiaError
-    from bateia.errors import DataError as DataError
-    from bateia.history.runs import RunSummary as RunSummary
-    from bateia.history.runs import get_run as get_run
-    from bateia.history.runs import list_runs as list_runs
+    from bateia.core.errors import BateiaError as BateiaError
+    from bateia.core.errors import DataError as DataError
+    from bateia.dbt.building import build as build
     from bateia.lookups.frames import TableUpload as TableUpload
     from bateia.lookups.frames import create_table_from_dataframe as create_table_from_dataframe
-    from bateia.records import Check as Check
-    from bateia.records import Dataset as Dataset
-    from bateia.records import Run as Run
-    from bateia.records import SetAside as SetAside
+    from bateia.sink.records import Check as Check
+    from bateia.sink.records import Dataset as Dataset
+    from bateia.sink.records import Run as Run
+    from bateia.sink.records import SetAside as SetAside
+    from bateia.sink.runs import RunSummary as RunSummary
+    from bateia.sink.runs import get_run as get_run
+    from bateia.sink.runs import list_runs as list_runs
 
 # Each public name and its module, which is imported on first use so that commands start quickly.
 _PUBLIC = {
-    "build": "bateia.building",
-    "get_run": "bateia.history.runs",
-    "list_runs": "bateia.history.runs",
-    "RunSummary": "bateia.history.runs",
-    "Check": "bateia.records",
-    "Dataset": "bateia.records",
-    "Run": "bateia.records",
-    "SetAside": "bateia.records",
-    "BateiaError": "bateia.errors",
-    "DataError": "bateia.errors",
+    "build": "bateia.dbt.building",
+    "get_run": "bateia.sink.runs",
+    "list_runs": "bateia.sink.runs",
+    "RunSummary": "bateia.sink.runs",
+    "Check": "bateia.sink.records",
+    "Dataset": "bateia.sink.records",
+    "Run": "bateia.sink.records",
+    "SetAside": "bateia.sink.records",
+    "BateiaError": "bateia.core.errors",
+    "DataError": "bateia.core.errors",
     "TableUpload": "bateia.lookups.frames",
     "create_table_from_dataframe": "bateia.lookups.frames",
 }

@@ -9,14 +9,15 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
-from bateia import locks, macro_cache
-from bateia.errors import BateiaError
+from bateia.core.errors import BateiaError
+from bateia.dbt import macro_cache
+from bateia.engines import locks
 
 # What `bateia._python(name, arguments)` may call. Each takes a cursor and the arguments, and answers in plain values.
 FUNCTIONS = {
-    "environment": "bateia.environment:describe",
-    "export": "bateia.exporting:export_for_dbt",
-    "load_seed": "bateia.seeds:load_seed",
+    "environment": "bateia.dbt.environment:describe",
+    "export": "bateia.export:export_for_dbt",
+    "load_seed": "bateia.intake.seeds:load_seed",
     "resolve_lookups": "bateia.lookups.resolving:resolve_lookups",
 }
 

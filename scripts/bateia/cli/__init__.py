@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 import click
 
-from bateia.errors import BateiaError
+from bateia.core.errors import BateiaError
 
 INTERRUPTED = 130
 COMMANDS = (

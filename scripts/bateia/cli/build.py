@@ -8,9 +8,9 @@ from typing import Any
 import click
 from rich import progress
 
-from bateia.building import build
 from bateia.cli import options, output, summary
-from bateia.runner import Progress
+from bateia.dbt.building import build
+from bateia.dbt.runner import Progress
 
 EXIT_CODES = {"published": 0, "unpublished": 0, "stopped": 1}
 

@@ -3,15 +3,15 @@
 import click
 from duckdb import DuckDBPyConnection
 
-from bateia.cli import diff_sections, output, reading
+from bateia.cli import diff_sections, output, read_only
 from bateia.cli.sections import print_sections
-from bateia.history.diff import choose_runs, diff
+from bateia.compare.diff import choose_runs, diff
 
 
 @click.command("diff", epilog="Example: bateia build --no-publish && bateia diff")
-@reading.two_runs
-@reading.limit(5, "List this many rows and keys of each table.")
-@reading.with_warehouse
+@read_only.two_runs
+@read_only.limit(5, "List this many rows and keys of each table.")
+@read_only.with_warehouse
 def command(con: DuckDBPyConnection, runs: tuple[str, ...], limit: int, as_json: bool) -> None:
     """Show the rows and money that differ between two runs, and the cause.
 

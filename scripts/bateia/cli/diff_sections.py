@@ -2,8 +2,8 @@
 
 from bateia.cli.output import Figure
 from bateia.cli.sections import Section
-from bateia.history.diff import Compared, Diff, TableDiff
-from bateia.history.wording import changed_values, measure, pairs, signed
+from bateia.compare.diff import Compared, Diff, TableDiff
+from bateia.compare.wording import changed_values, measure, pairs, signed
 
 _MOST_MONTHS = 12
 

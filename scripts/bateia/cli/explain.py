@@ -3,20 +3,20 @@
 import click
 from duckdb import DuckDBPyConnection
 
-from bateia.cli import output, reading
+from bateia.cli import output, read_only
 from bateia.cli.sections import Section, print_sections
-from bateia.history.explain import explain
-from bateia.history.key_rows import Row
-from bateia.history.runs import find_run, run_in_view
-from bateia.history.wording import pairs, standing
+from bateia.compare.wording import pairs, standing
+from bateia.explain.explain import explain
+from bateia.explain.key_rows import Row
+from bateia.sink.runs import find_run, run_in_view
 
 
 @click.command("explain", epilog="Example: bateia explain 7544e6c1ce3b778d7c0533ceb331b68a")
 @click.argument("value")
 @click.option("--key", metavar="COLUMN", help="The column that holds VALUE. Default: the declared key that has it.")
 @click.option("--run", metavar="RUN", help="The run to look in. Default: the latest build.")
-@reading.limit(20, "List this many rows of each table.")
-@reading.with_warehouse
+@read_only.limit(20, "List this many rows of each table.")
+@read_only.with_warehouse
 def command(con: DuckDBPyConnection, value: str, key: str | None, run: str | None, limit: int, as_json: bool) -> None:
     """Follow an order, or any other key, from its lines in the files to the rows that count it."""
     found = explain(con, find_run(con, run) if run else run_in_view(con), value, key, limit)

@@ -3,8 +3,8 @@
 import click
 from duckdb import DuckDBPyConnection
 
-from bateia.cli import output, reading
-from bateia.exporting import export
+from bateia.cli import output, read_only
+from bateia.export import export
 
 
 @click.command("export", epilog="Example: bateia export ~/shared/olist --format csv")
@@ -18,7 +18,7 @@ from bateia.exporting import export
     show_default=True,
     help="The kind of file.",
 )
-@reading.with_warehouse
+@read_only.with_warehouse
 def command(con: DuckDBPyConnection, folder: str, file_format: str, as_json: bool) -> None:
     """Write the live release and the sink to DIR, with a manifest, and switch to them at once.
 

@@ -5,19 +5,19 @@ import sys
 import click
 from duckdb import DuckDBPyConnection
 
-from bateia.cli import diff_sections, output, reading
+from bateia.cli import diff_sections, output, read_only
 from bateia.cli.sections import Section, markdown
-from bateia.history.gate import Limit, Limits, Verdict, gate
+from bateia.compare.gate import Limit, Limits, Verdict, gate
 
 
 @click.command("gate", epilog='Example: bateia gate --max-money-moved 0.5% >> "$GITHUB_STEP_SUMMARY"')
-@reading.two_runs
+@read_only.two_runs
 @click.option("--max-changed-rows", metavar="LIMIT", help="Rows added, removed or changed in any one table.")
 @click.option("--max-removed-rows", metavar="LIMIT", help="Rows removed from any one table.")
 @click.option("--max-money-moved", metavar="LIMIT", help="What the rows of any one amount column gain, or lose.")
 @click.option("--max-new-rejects", metavar="LIMIT", help="Rows newly set aside from any one table.")
-@reading.limit(5, "List this many rows and keys of each table.")
-@reading.with_warehouse
+@read_only.limit(5, "List this many rows and keys of each table.")
+@read_only.with_warehouse
 def command(con: DuckDBPyConnection, runs: tuple[str, ...], limit: int, as_json: bool, **given: str | None) -> None:
     """Judge a run for CI, and print the diff as Markdown.
 

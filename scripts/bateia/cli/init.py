@@ -6,9 +6,9 @@ from typing import Unpack
 
 import click
 
+from bateia.authoring.data_at_rest import Form
+from bateia.authoring.starting import copy_olist, start_from_files
 from bateia.cli import options, output
-from bateia.data_at_rest import Form
-from bateia.starting import copy_olist, start_from_files
 
 
 @click.command("init", epilog="Example: bateia init shop --from ~/exports")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from bateia.project import ENGINES
+from bateia.dbt.project import ENGINES
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document and nothing else.")
 data_dir = click.option(

@@ -5,13 +5,13 @@ from typing import Unpack
 
 import click
 
+from bateia.authoring.data_at_rest import Form, find_data
+from bateia.authoring.profiling.measuring import ColumnProfile, Profile, measure, workspace
+from bateia.authoring.profiling.proposing import Proposal, propose
+from bateia.authoring.profiling.writing import rules_file, stray_note
 from bateia.cli import options, output
-from bateia.data_at_rest import Form, find_data
-from bateia.errors import BateiaError
+from bateia.core.errors import BateiaError
 from bateia.intake.report import counted
-from bateia.profiling.measuring import ColumnProfile, Profile, measure, workspace
-from bateia.profiling.proposing import Proposal, propose
-from bateia.profiling.writing import rules_file, stray_note
 
 _SHOWN_VALUES = 5
 

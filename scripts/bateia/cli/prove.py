@@ -9,9 +9,9 @@ from click.core import ParameterSource
 
 from bateia.cli import options, output
 from bateia.cli.build import live_progress
-from bateia.project import ENGINES
-from bateia.proof import prove_engines, prove_records
-from bateia.proof.comparing import Proof, Verdict
+from bateia.compare.proof import prove_engines, prove_records
+from bateia.compare.proof.comparing import Proof, Verdict
+from bateia.dbt.project import ENGINES
 
 _STYLES = {"pass": "green", "fail": "red"}
 

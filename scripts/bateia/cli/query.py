@@ -3,15 +3,15 @@
 import click
 from duckdb import DuckDBPyConnection
 
-from bateia.cli import reading, rows
-from bateia.history.reading import query
+from bateia.cli import read_only, rows
+from bateia.explain.browsing import query
 
 
 @click.command("query", epilog='Example: bateia query "select outcome, sum(rows) from ledger group by all"')
 @click.argument("text", metavar="SQL")
-@reading.limit(None, rows.LIMIT_HELP)
-@reading.as_csv
-@reading.with_warehouse
+@read_only.limit(None, rows.LIMIT_HELP)
+@read_only.as_csv
+@read_only.with_warehouse
 def command(con: DuckDBPyConnection, text: str, limit: int | None, as_csv: bool, as_json: bool) -> None:
     """Run one select on the warehouse, read-only.
 

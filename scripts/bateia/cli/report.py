@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 from duckdb import DuckDBPyConnection
 
-from bateia.cli import output, reading
-from bateia.history.runs import find_run
+from bateia.cli import output, read_only
 from bateia.report import write_report
+from bateia.sink.runs import find_run
 
 
 @click.command("report", epilog="Example: bateia report -o report.html")
@@ -20,7 +20,7 @@ from bateia.report import write_report
     default="report.html",
     help="The page to write. Default: report.html.",
 )
-@reading.with_warehouse
+@read_only.with_warehouse
 def command(con: DuckDBPyConnection, run: str, path: Path, as_json: bool) -> None:
     """Write a quality report as one web page that works offline.
 

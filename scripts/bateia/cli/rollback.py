@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from bateia.cli import options, output
-from bateia.project import find_project
-from bateia.rolling_back import rollback
+from bateia.dbt.project import find_project
+from bateia.dbt.rolling_back import rollback
 
 
 @click.command("rollback", epilog="Example: bateia rollback 3f2a")

@@ -7,8 +7,9 @@ import sys
 import click
 from duckdb import DuckDBPyConnection
 
-from bateia import records, spreadsheet
 from bateia.cli import output
+from bateia.core import spreadsheet
+from bateia.sink import records
 
 SCREENFUL = 40
 LIMIT_HELP = f"Print this many rows at most. Default: {SCREENFUL} in a table, all in CSV and JSON."

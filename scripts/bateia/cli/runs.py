@@ -3,14 +3,14 @@
 import click
 from duckdb import DuckDBPyConnection
 
-from bateia.cli import output, reading
-from bateia.history import releases
-from bateia.history.runs import summaries
+from bateia.cli import output, read_only
+from bateia.sink import releases
+from bateia.sink.runs import summaries
 
 
 @click.command("runs", epilog="Example: bateia runs --limit 5")
-@reading.limit(20, "List this many runs at most.")
-@reading.with_warehouse
+@read_only.limit(20, "List this many runs at most.")
+@read_only.with_warehouse
 def command(con: DuckDBPyConnection, limit: int, as_json: bool) -> None:
     """List the runs, newest first, and what became of their releases."""
     runs = summaries(con, limit + 1)

@@ -3,17 +3,17 @@
 import click
 from duckdb import DuckDBPyConnection
 
-from bateia.cli import output, reading, rows
-from bateia.history.reading import table
-from bateia.history.runs import find_run
+from bateia.cli import output, read_only, rows
+from bateia.explain.browsing import table
+from bateia.sink.runs import find_run
 
 
 @click.command("show", epilog="Example: bateia show payments_rejected")
 @click.argument("name", metavar="TABLE")
 @click.option("--run", metavar="RUN", help="Whose table to show. Default: the latest build's.")
-@reading.limit(None, rows.LIMIT_HELP)
-@reading.as_csv
-@reading.with_warehouse
+@read_only.limit(None, rows.LIMIT_HELP)
+@read_only.as_csv
+@read_only.with_warehouse
 def command(
     con: DuckDBPyConnection, name: str, run: str | None, limit: int | None, as_csv: bool, as_json: bool
 ) -> None:

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from bateia.cli.output import print_table, say
-from bateia.records import Check, Run
+from bateia.sink.records import Check, Run
 
 _MOST = 8
 _ADVICE = {

@@ -7,7 +7,7 @@ import click
 
 from bateia.cli import options, output
 from bateia.cli.lookup_options import with_places
-from bateia.errors import BateiaError
+from bateia.core.errors import BateiaError
 from bateia.lookups import compare, content, deletion, pins
 from bateia.lookups.places import Places
 

@@ -3,12 +3,12 @@
 import click
 from duckdb import DuckDBPyConnection
 
-from bateia.cli import output, reading
+from bateia.cli import output, read_only
 from bateia.cli.sections import Section, print_sections
-from bateia.history.runs import find_run
-from bateia.history.trace import Trace, trace
-from bateia.history.wording import pairs
-from bateia.records import Check
+from bateia.compare.wording import pairs
+from bateia.sink.records import Check
+from bateia.sink.runs import find_run
+from bateia.sink.trace import Trace, trace
 
 _FEW = 5
 _STYLES = {"fail": "red", "quarantine": "yellow", "warn": "yellow"}
@@ -17,7 +17,7 @@ _STYLES = {"fail": "red", "quarantine": "yellow", "warn": "yellow"}
 @click.command("trace", epilog="Example: bateia trace previous --all")
 @click.argument("run", default="latest")
 @click.option("--all", "everything", is_flag=True, help="Also list passed checks, more failing rows, and all timings.")
-@reading.with_warehouse
+@read_only.with_warehouse
 def command(con: DuckDBPyConnection, run: str, everything: bool, as_json: bool) -> None:
     """Show what a run checked, read and wrote, problems first.
 

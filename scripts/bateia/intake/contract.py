@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from bateia.errors import BateiaError
+from bateia.core.errors import BateiaError
 
 BOOKKEEPING = {"_source_file": "VARCHAR", "_source_line": "BIGINT", "_bad_values": "VARCHAR"}
 

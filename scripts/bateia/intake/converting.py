@@ -7,12 +7,12 @@ from itertools import zip_longest
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from bateia.core.sql import literal, name
 from bateia.intake.contract import BOOKKEEPING, Column
 from bateia.intake.dates import Dates, Times
 from bateia.intake.numbers import Numbers
 from bateia.intake.report import EXAMPLES, Fault, counted, printable, shown
 from bateia.intake.values import NOT_PLAIN, Booleans, Cells, Reader, Settings
-from bateia.sql import literal, name
 
 _WIDE = 100  # The time that DuckDB's optimizer takes grows with the square of the number of columns.
 _READERS = {"VARCHAR": Reader, "BOOLEAN": Booleans, "TIME": Times, "DATE": Dates, "TIMESTAMP": Dates}

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
+from bateia.core.sql import literal
 from bateia.intake.contract import Column
 from bateia.intake.values import Cells, Doubt, Reader, Settings
-from bateia.sql import literal
 
 _DATE = r"([0-9]{1,4})([-/.])([0-9]{1,2})([-/.])([0-9]{1,4})"
 _CLOCK = r"([0-9]{1,2}):([0-5][0-9])(?::([0-5][0-9])(?:[.,]([0-9]{1,6})0*)?)?\pZ*(?:([AaPp])\.?[Mm]\.?)?"

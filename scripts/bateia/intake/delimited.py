@@ -6,6 +6,7 @@ from typing import Any
 
 import duckdb
 
+from bateia.core.sql import literal, name
 from bateia.intake import rows
 from bateia.intake.contract import Contract
 from bateia.intake.converting import Outcome, Target, convert
@@ -13,7 +14,6 @@ from bateia.intake.encoding import Scan, as_utf8, scan
 from bateia.intake.layout import SEPARATORS, Layout, find_layout
 from bateia.intake.report import Unreadable, counted, shown
 from bateia.intake.values import Cells
-from bateia.sql import literal, name
 
 _ROWS_THAT_SHOW_A_PATTERN = 20
 

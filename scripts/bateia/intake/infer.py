@@ -10,7 +10,7 @@ from uuid import uuid4
 
 from duckdb import DuckDBPyConnection
 
-from bateia.errors import DataError
+from bateia.core.errors import DataError
 from bateia.intake.contract import BOOKKEEPING, Column, Contract
 from bateia.intake.converting import Target, convert
 from bateia.intake.delimited import TextFile

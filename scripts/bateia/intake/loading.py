@@ -13,7 +13,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from bateia.errors import BateiaError
+from bateia.core.errors import BateiaError
 from bateia.intake import finding, header
 from bateia.intake.contract import Contract
 from bateia.intake.converting import Outcome, Target

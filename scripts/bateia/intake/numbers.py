@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
+from bateia.core.sql import literal
 from bateia.intake.contract import Column
 from bateia.intake.report import counted
 from bateia.intake.values import Cells, Doubt, Reader, Settings, matches
-from bateia.sql import literal
 
 CURRENCY = r"R\$|US\$|\$|€|£"
 _GAPS = " \xa0\u2009\u202f'\u2019"

@@ -9,12 +9,12 @@ from typing import Any
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from bateia.core.sql import file_literal
 from bateia.intake import limits, rows
 from bateia.intake.converting import Outcome, Target, convert
 from bateia.intake.records import SPACES
 from bateia.intake.report import Unreadable, counted, printable
 from bateia.intake.values import Cells
-from bateia.sql import file_literal
 
 _AS_TEXT = {
     "VARCHAR": "regexp_replace({}, '\\r\\n?', chr(10), 'g')",

@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
+from bateia.core.sql import file_literal, literal
 from bateia.intake import limits
 from bateia.intake.layout import SEPARATORS, Layout
 from bateia.intake.records import SPACES, Record, is_blank, lines, records
 from bateia.intake.report import EXAMPLES, Unreadable, counted
-from bateia.sql import file_literal, literal
 
 IRREGULAR = "bateia: irregular row"
 

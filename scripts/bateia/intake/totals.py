@@ -1,8 +1,8 @@
 """Finds the row of totals that people add under a spreadsheet. Read as data, it would double every sum."""
 
+from bateia.core.sql import name
 from bateia.intake.converting import Target
 from bateia.intake.report import Unreadable, printable
-from bateia.sql import name
 
 LABEL = r"(?i)(grand |sub ?)?(totals?|totais|sum|soma)( geral)?:?"
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from bateia.errors import BateiaError
+from bateia.core.errors import BateiaError
+from bateia.core.sql import literal
 from bateia.intake.contract import Column
 from bateia.intake.rows import trimmed
-from bateia.sql import literal
 
 NOT_PLAIN = "bateia: not a plain value"
 NULL_WORDS = ("NULL", "NAN", "NA", "N/A", "#N/A", "\\N")

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bateia import sql
-from bateia.errors import BateiaError
+from bateia.core import sql
+from bateia.core.errors import BateiaError
 from bateia.lookups.content import Column, connect
 from bateia.lookups.store import Version
 

@@ -12,8 +12,8 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from bateia import sql
-from bateia.errors import DataError
+from bateia.core import sql
+from bateia.core.errors import DataError
 
 MAX_ROWS = 5_000_000
 COLUMN_NAME = re.compile("[a-z][a-zA-Z0-9_]*")

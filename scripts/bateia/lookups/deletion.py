@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from bateia import records, warehouse
-from bateia.errors import DataError
+from bateia.core.errors import DataError
+from bateia.engines import warehouse
 from bateia.lookups import pins
 from bateia.lookups.places import Places
+from bateia.sink import records
 
 
 def delete(places: Places, name: str) -> list[str]:

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import duckdb
 
-from bateia import intake, sql
-from bateia.errors import DataError
+from bateia import intake
+from bateia.core import sql
+from bateia.core.errors import DataError
 from bateia.lookups import content
 from bateia.lookups.store import Store, Version, check_table_name
 

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import duckdb
 
-from bateia.errors import BateiaError, DataError
+from bateia.core.errors import BateiaError, DataError
 from bateia.lookups import content
 from bateia.lookups.places import Places
 from bateia.lookups.store import Version, check_table_name

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from bateia.errors import BateiaError, DataError
+from bateia.core.errors import BateiaError, DataError
 from bateia.lookups.store import TABLE_NAME, VERSION_NAME, Store, Version
 
 FORMAT = 1

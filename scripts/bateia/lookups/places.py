@@ -7,9 +7,9 @@ from pathlib import Path
 
 import yaml
 
-from bateia.errors import BateiaError
+from bateia.core.errors import BateiaError
+from bateia.dbt.project import Project, find_project
 from bateia.lookups.store import Store
-from bateia.project import Project, find_project
 
 PIN_FILE = "deps.yml"
 

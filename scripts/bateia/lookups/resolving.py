@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bateia.errors import BateiaError, DataError
+from bateia.core.errors import BateiaError, DataError
 from bateia.lookups import pins
 from bateia.lookups.places import Places
 

@@ -17,8 +17,8 @@ from pathlib import Path
 
 import duckdb
 
-from bateia import sql
-from bateia.errors import BateiaError, DataError
+from bateia.core import sql
+from bateia.core.errors import BateiaError, DataError
 from bateia.lookups import content
 from bateia.lookups.content import Column
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from bateia.errors import BateiaError
-from bateia.records import Run
+from bateia.core.errors import BateiaError
 from bateia.report.page import render
+from bateia.sink.records import Run
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,10 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 from markupsafe import escape
 
-from bateia import records, sql
-from bateia.records import Check, Run
+from bateia.core import sql
 from bateia.report.words import clip
+from bateia.sink import records
+from bateia.sink.records import Check, Run
 
 STATUSES = ("fail", "quarantine", "warn", "pass", "skipped")
 PROBLEMS = STATUSES[:3]

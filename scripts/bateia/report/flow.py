@@ -6,8 +6,8 @@ from decimal import Decimal
 
 from duckdb import DuckDBPyConnection
 
-from bateia.records import Run
 from bateia.report.releases import Release
+from bateia.sink.records import Run
 
 _MOST_SOURCES = 8
 _MOST_REASONS = 5

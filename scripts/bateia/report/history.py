@@ -6,7 +6,8 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from bateia import records, sql
+from bateia.core import sql
+from bateia.sink import records
 
 MOST_RUNS = 200
 _MOST_TROUBLE = 6

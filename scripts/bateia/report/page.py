@@ -16,14 +16,14 @@ import jinja2
 from duckdb import DuckDBPyConnection
 from markupsafe import Markup
 
-from bateia import records
-from bateia.errors import BateiaError
-from bateia.records import Run
+from bateia.core.errors import BateiaError
 from bateia.report import checks, olist, words
 from bateia.report.flow import read_flow
 from bateia.report.history import read_history
 from bateia.report.releases import read_release
 from bateia.report.verdict import Verdict, is_validation, judge
+from bateia.sink import records
+from bateia.sink.records import Run
 
 _STATUS_NAMES = {"fail": "Failed", "quarantine": "Set aside", "warn": "Warning", "pass": "Passed", "skipped": "Not run"}
 

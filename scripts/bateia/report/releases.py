@@ -5,7 +5,8 @@ from datetime import datetime
 
 from duckdb import DuckDBPyConnection
 
-from bateia import records, sql
+from bateia.core import sql
+from bateia.sink import records
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
-from bateia.records import Run
 from bateia.report.releases import Release
 from bateia.report.words import count, moment
+from bateia.sink.records import Run
 
 Tone = Literal["good", "caution", "bad", "neutral"]
 

@@ -1,0 +1,1 @@
+"""Writes and tries rules on data at rest: `validate`, `profile` and `init`."""

@@ -1,0 +1,93 @@
+"""Starts a dbt project: a copy of the Olist one, or one made for a folder of files."""
+
+import re
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from bateia.authoring.data_at_rest import Form
+from bateia.authoring.starting import layout, tables
+from bateia.core.errors import BateiaError
+from bateia.dbt.project import bundled_folder
+
+OLIST_PARTS = ("dbt_project.yml", "profiles.yml", ".dbtignore", "analyses", "macros", "models", "seeds", "tests")
+_DATA_FILE = re.compile(r"(?i)\.(csv|tsv|csv\.gz|tsv\.gz|parquet)$")
+
+
+@dataclass(frozen=True)
+class StartedTable:
+    file: str
+    model: str
+    rows: int
+    key: list[str]
+    rules: int
+    parents: list[str]
+
+
+@dataclass(frozen=True)
+class Started:
+    folder: Path
+    tables: list[StartedTable]
+    skipped: list[str]
+
+
+def copy_olist(folder: Path) -> Started:
+    root = bundled_folder()
+    files: dict[str, Path | str] = {}
+    for part in OLIST_PARTS:
+        files |= _files_in(root / part, part)
+    files = {name: path for name, path in files.items() if not name.startswith("tests/python/")}
+    _write(folder, files | {".gitignore": layout.GITIGNORE})
+    return Started(folder.resolve(), [], [])
+
+
+def start_from_files(folder: Path, data_dir: Path, form: Form) -> Started:
+    """Raises DataError, and writes nothing, when any file cannot be read."""
+    _refuse_existing(folder, ["dbt_project.yml"])
+    folder, data_dir = folder.resolve(), data_dir.resolve()
+    visible = [path for path in sorted(data_dir.iterdir()) if path.is_file() and not path.name.startswith((".", "~$"))]
+    paths = [path for path in visible if _DATA_FILE.search(path.name)]
+    if not paths:
+        raise BateiaError(f"{data_dir} holds no .csv, .tsv, .csv.gz or .parquet file. Check --from.")
+    if data_dir.is_relative_to(folder / "seeds"):
+        raise BateiaError(f"The project needs {folder / 'seeds'} for itself. Move the files to another folder.")
+
+    found = tables.study(paths, form)
+    place = data_dir.relative_to(folder) if data_dir.is_relative_to(folder) else data_dir
+    files: dict[str, Path | str] = dict(layout.project_files(folder.name, place, form, found))
+    _write(folder, files | _files_in(bundled_folder() / "macros", layout.PACKAGE_FOLDER), also=[layout.INSTALLED])
+    _install_package(folder)
+    summaries = [
+        StartedTable(str(t.profile.data), t.model, t.profile.rows, t.key, len(t.proposals), t.parents) for t in found
+    ]
+    return Started(folder, summaries, [path.name for path in visible if path not in paths])
+
+
+def _files_in(source: Path, name: str) -> dict[str, Path]:
+    paths = [path for path in (source, *source.rglob("*")) if path.is_file()]
+    return {(name / path.relative_to(source)).as_posix(): path for path in paths}
+
+
+def _refuse_existing(folder: Path, names: list[str]) -> None:
+    if taken := [name for name in names if (folder / name).exists() or (folder / name).is_symlink()]:
+        raise BateiaError(f"{folder / taken[0]} exists already, and nothing was written. Give a new folder.")
+
+
+def _write(folder: Path, files: Mapping[str, Path | str], also: list[str] | None = None) -> None:
+    """Write each text, or copy each file. A `.gitignore` that is there already is left as it is."""
+    _refuse_existing(folder, [name for name in files if name != ".gitignore"] + (also or []))
+    for name, content in files.items():
+        if not (folder / name).exists():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content.read_bytes() if isinstance(content, Path) else content.encode())
+
+
+def _install_package(folder: Path) -> None:
+    """What `dbt deps` does for a local package."""
+    installed = folder / layout.INSTALLED
+    installed.parent.mkdir(exist_ok=True)
+    try:
+        installed.symlink_to(Path("..", layout.PACKAGE_FOLDER), target_is_directory=True)
+    except OSError:
+        shutil.copytree(folder / layout.PACKAGE_FOLDER, installed)

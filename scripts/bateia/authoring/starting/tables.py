@@ -1,0 +1,101 @@
+"""What a new project will hold for each file: names that are easy in SQL, and rules that route rows."""
+
+import dataclasses
+from dataclasses import dataclass
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from bateia.authoring.data_at_rest import Data, Form
+from bateia.authoring.declaring import Rule, free_name, plain_name
+from bateia.authoring.profiling.linking import link
+from bateia.authoring.profiling.measuring import Profile, measure, workspace
+from bateia.authoring.profiling.proposing import Proposal, propose
+from bateia.core import sql
+from bateia.core.errors import DataError
+
+_NODE_NAMES = ("{}", "stg_{}", "{}_tagged", "{}_rejected")
+
+
+@dataclass(frozen=True)
+class Table:
+    """`headers` gives the file's own name for each column, and `quoted` its name in SQL."""
+
+    name: str
+    profile: Profile
+    headers: dict[str, str]
+    quoted: list[str]
+    proposals: list[Proposal]
+    parents: list[str]
+
+    @property
+    def model(self) -> str:
+        return f"stg_{self.name}"
+
+    @property
+    def key(self) -> list[str]:
+        return [
+            one.rule.column for one in self.proposals if one.of_key and one.rule.kind == "not_null" and one.rule.column
+        ]
+
+
+def study(paths: list[Path], form: Form) -> list[Table]:
+    profiles, headers, faults = {}, {}, []
+    taken: set[str] = set()
+    with workspace() as con:
+        for path in paths:
+            name = free_name(plain_name(Data(path).name, "file"), taken, _NODE_NAMES)
+            taken |= {shape.format(name) for shape in _NODE_NAMES}
+            try:
+                profiles[name], headers[name] = _renamed(con, measure(con, Data(path), name, form))
+            except DataError as error:
+                faults.append(str(error))
+        if faults:
+            raise DataError(
+                "\n".join([*faults, "Nothing was written. Mend these files, or move them out of the folder."])
+            )
+        proposals = {name: propose(con, profile) for name, profile in profiles.items()}
+        link(con, profiles, proposals)
+        query = "select keyword_name from duckdb_keywords() where keyword_category <> 'unreserved'"
+        keywords = {word for (word,) in con.execute(query).fetchall()}
+
+    tables = []
+    for name, profile in profiles.items():
+        bare = {column for column in headers[name] if column.isascii() and column.isidentifier()} - keywords
+        quoted = [column if column in bare else sql.name(column) for column in headers[name]]
+        parents = [f"stg_{one.rule.arguments['to']}" for one in proposals[name] if one.rule.kind == "relationship"]
+        tables.append(Table(name, profile, headers[name], quoted, _routed(name, proposals[name]), sorted({*parents})))
+    return tables
+
+
+def _renamed(con: DuckDBPyConnection, profile: Profile) -> tuple[Profile, dict[str, str]]:
+    """A header that is plain already keeps its name, whichever other header would like it."""
+    taken = {column.name.lower() for column in profile.columns}
+    headers = {}
+    for column in profile.columns:
+        name = plain_name(column.name)
+        name = name if name == column.name.lower() else free_name(name, taken)
+        taken.add(name)
+        headers[name] = column.name
+    selected = ", ".join(f"{sql.name(header)} as {sql.name(name)}" for name, header in headers.items())
+    columns = [dataclasses.replace(column, name=name) for column, name in zip(profile.columns, headers, strict=True)]
+    return dataclasses.replace(profile, table=f"(select {selected} from {profile.table})", columns=columns), headers
+
+
+def _routed(name: str, proposals: list[Proposal]) -> list[Proposal]:
+    """A broken key stops the build. Any other bad row is set aside, up to a cap, and none is ever lost."""
+    routed = []
+    for proposal in proposals:
+        arguments = dict(proposal.rule.arguments)
+        if "to" in arguments:
+            arguments["to"] = f"ref('stg_{arguments['to']}')"
+        if not proposal.of_key:
+            arguments.setdefault("action", "quarantine")
+        routed.append(dataclasses.replace(proposal, rule=dataclasses.replace(proposal.rule, arguments=arguments)))
+    cap = Rule("max_quarantine_rate", None, {"fail_above": [1, "5%"]})
+    reconcile = Rule("reconcile", None, {"to": f"ref('{name}')", "key": "_source_line"})
+    return [
+        *routed,
+        Proposal(cap, "More than one row and more than 5% set aside is a bad file, not a few bad rows."),
+        Proposal(reconcile, "Every row of the file must be kept or set aside, once."),
+    ]

@@ -1,0 +1,121 @@
+"""The files and tables that a validation reads, with the type of each column."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from bateia import intake
+from bateia.authoring.data_at_rest import Data, Form, family
+from bateia.authoring.declaring import unescape
+from bateia.authoring.validation.rules import Rules
+from bateia.core import sql
+from bateia.core.errors import DataError
+from bateia.intake.header import key
+
+TABLES_SCHEMA = "input"
+
+
+@dataclass
+class Input:
+    """`node` is its seed's name, or its source table's. `headers` are the file's own names for its columns.
+
+    `zoned` are a Parquet file's times with a zone, which are loaded as text and then cast.
+    """
+
+    data: Data
+    node: str
+    columns: dict[str, dict[str, Any]]
+    headers: dict[str, str]
+    zoned: list[str] = field(default_factory=list)
+
+    @property
+    def reference(self) -> str:
+        return f"source('{TABLES_SCHEMA}', '{self.node}')" if self.data.table else f"ref('{self.node}')"
+
+    def column(self, name: str) -> dict[str, Any] | None:
+        return next((column for own, column in self.columns.items() if own.lower() == name.lower()), None)
+
+    def type_of(self, name: str) -> str | None:
+        return "timestamp" if name in self.zoned else (self.column(name) or {}).get("data_type")
+
+
+def copy_table(con: DuckDBPyConnection, data: Data, node: str, database: str) -> Input:
+    """Copy a table into the validation's own database, so that dbt never opens the warehouse that it is from."""
+    target = sql.name(database, TABLES_SCHEMA, node)
+    con.execute(f"create schema if not exists {sql.name(database, TABLES_SCHEMA)}")
+    data.copy_table(con, target)
+    types = {row[0]: {"data_type": row[1].lower()} for row in con.execute(f"describe {target}").fetchall()}
+    return Input(data, node, types, {name: name for name in types})
+
+
+def describe_file(con: DuckDBPyConnection, data: Data, node: str, rules: Rules, form: Form) -> Input:
+    """A contract for all the file's columns, and for those that the rules name and it lacks."""
+    try:
+        found = intake.infer_contract(con, data.path, nested_as_text=True, **form)
+    except DataError:
+        # A column that could be read two ways is no obstacle unless a rule needs its type from the file.
+        found = intake.infer_contract(con, data.path, only=_needing_types(rules), **form)
+
+    columns, headers = {}, {}
+    left = dict(rules.columns)
+    for column in found.columns:
+        name = _claim(column.name, left, [other.name for other in found.columns]) or column.name
+        spelled = [own for own in left if own.lower() == name.lower()]
+        declared = {setting: value for own in spelled for setting, value in left.pop(own).items()}
+        reads = {read for own in spelled for read in rules.reads.get(own, ())}
+        columns[name], headers[name] = {"data_type": _type(column.type, reads)} | declared, column.name
+    for name, declared in left.items():
+        if name not in intake.contract.BOOKKEEPING and name.lower() not in map(str.lower, columns):
+            columns[name] = {"data_type": _type("text", rules.reads.get(name, set()))} | declared
+    if rules.contract and rules.contract.arguments.get("forbid_extra_columns"):
+        columns = {name: column for name, column in columns.items() if name in rules.columns}
+    stored = _zoned_headers(con, data)
+    zoned = [n for n in columns if headers.get(n) in stored and "data_type" not in rules.columns.get(n, {})]
+    return Input(data, node, columns | {name: {"data_type": "text"} for name in zoned}, headers, zoned)
+
+
+def _zoned_headers(con: DuckDBPyConnection, data: Data) -> list[str]:
+    if data.path.suffix.lower() != ".parquet":
+        return []
+    try:
+        described = con.execute(f"describe from read_parquet({sql.file_literal(data.path)})").fetchall()
+    except duckdb.Error:
+        return []
+    return [name for name, type_, *_ in described if type_ == "TIMESTAMP WITH TIME ZONE"]
+
+
+def _claim(header: str, wanted: dict[str, dict[str, Any]], headers: list[str]) -> str | None:
+    """The rules' name for a header: the same, else one that differs in spacing and is no other header's."""
+    for name in wanted:
+        if name.lower() == header.lower():
+            return name
+    for name, declared in wanted.items():
+        spellings = declared.get("config", {}).get("meta", {}).get("bateia", {}).get("spellings") or []
+        spellings = spellings if isinstance(spellings, list) else [spellings]
+        if name.lower() not in map(str.lower, headers) and key(header) in (
+            key(unescape(str(spelling))) for spelling in (name, *spellings)
+        ):
+            return name
+    return None
+
+
+def _needing_types(rules: Rules) -> Collection[str]:
+    named = {name for name in rules.columns if rules.reads.get(name) != {"text"}}
+    for rule in rules.rules:
+        for parts in re.findall(r'"([^"]+)"|(\w+)', f"{rule.where} {rule.arguments.get('sql')}"):
+            named.add("".join(parts))
+    return named - {name for name, declared in rules.columns.items() if "data_type" in declared}
+
+
+def _type(inferred: str, reads: set[str]) -> str:
+    """A column that a rule needs as numbers or times is read so, and the contract names the values that are not."""
+    if "double" in reads and family(inferred) == "number":
+        return "double"
+    if inferred == "text":
+        needed = sorted(reads & {"number", "timestamp", "time"})
+        return needed[0].replace("number", "double") if needed else "text"
+    return "text" if reads == {"text"} else inferred

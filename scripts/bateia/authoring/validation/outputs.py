@@ -1,0 +1,84 @@
+"""The folder of `--out`: the rows as CSV files, and the warehouse that holds the record."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import duckdb
+
+from bateia import intake
+from bateia.authoring.data_at_rest import TAG_COLUMNS, family
+from bateia.authoring.validation.inputs import Input
+from bateia.authoring.validation.throwaway import BUILD_SCHEMA, PROJECT_NAME
+from bateia.core import spreadsheet, sql
+from bateia.core.errors import BateiaError
+from bateia.dbt.project import DEFAULT_WAREHOUSE
+from bateia.engines import warehouse
+
+_FILES = ("kept.csv", "rejected.csv", "tagged.csv")
+
+
+def claim(folder: Path, inputs: Iterable[Path]) -> None:
+    """Clear the last validation's rows from the folder. Files that no validation wrote are never replaced."""
+    record = folder / DEFAULT_WAREHOUSE
+    present = [path for path in (record, *(folder / name for name in _FILES)) if path.exists()]
+    if read := [path for path in present for source in inputs if path.samefile(source)]:
+        raise BateiaError(f"--out would replace {read[0]}, which is being checked. Give another folder.")
+    if present and not _is_ours(record):
+        raise BateiaError(f"--out would replace {present[0]}, which `validate` did not write. Give another folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in _FILES:
+        (folder / name).unlink(missing_ok=True)
+
+
+def _is_ours(record: Path) -> bool:
+    if not record.is_file():
+        return False
+    try:
+        with warehouse.connect(record) as con:
+            return con.execute("select distinct project from quality.runs").fetchall() == [(PROJECT_NAME,)]
+    except BateiaError as error:
+        if isinstance(error.__cause__, duckdb.CatalogException):
+            return False
+        raise
+
+
+def write_rows(folder: Path, name: str, own: Input, *, passed: bool) -> list[Path]:
+    """Write the rows with the values that the file has. Data that failed has no kept rows to hand on."""
+    with warehouse.connect(folder / DEFAULT_WAREHOUSE) as con:
+        rows = sql.name(BUILD_SCHEMA, f"{name}_tagged")
+        try:
+            con.execute(f"from {rows} limit 0")
+        except duckdb.CatalogException:
+            return []
+        columns = [f"tags.{sql.name(column)}" for column in own.columns if column not in TAG_COLUMNS]
+        rows, order = f"{rows} as tags", "tags.rowid"
+        if not own.data.table:
+            columns = [*_original_columns(con, own), "_source_line"]
+            rows, order = f"{rows} join memory.original using (_source_line)", "_source_line"
+
+        numerals = [own.headers[name] for name in own.headers if family(own.type_of(name) or "text") == "number"]
+        failed, warnings = (f"nullif(array_to_string(tags.{tag}, ','), '') as {tag}" for tag in TAG_COLUMNS)
+        parts = {
+            "kept.csv": ([warnings], "tags._failed_rules is null"),
+            "rejected.csv": ([failed], "tags._failed_rules is not null"),
+            "tagged.csv": ([failed, warnings], "true"),
+        }
+        if not passed:
+            del parts["kept.csv"]
+        for file, (tags, condition) in parts.items():
+            query = f"select {', '.join(columns + tags)} from {rows} where {condition} order by {order}"
+            cells = spreadsheet.as_cells(con, query, numerals)
+            con.execute(f"copy ({cells}) to {sql.literal(str(folder / file))} (format csv, header)")
+    return [folder / file for file in parts]
+
+
+def _original_columns(con: duckdb.DuckDBPyConnection, own: Input) -> list[str]:
+    headers = [header for header in own.headers.values() if header not in TAG_COLUMNS]
+    contract = intake.Contract(own.node, tuple(intake.Column(header, "text") for header in headers))
+    report = intake.load_file(con, own.data.path, contract, "memory.original")
+    checksum = (
+        "select max_by(checksum, started_at) from quality.datasets join quality.runs using (run_id) where name = ?"
+    )
+    if report.faults or con.execute(checksum, [own.node]).fetchall() != [(report.checksum,)]:
+        raise BateiaError(f"{own.data} changed while it was being checked. Validate it again.")
+    return [f"original.{sql.name(header)}" for header in headers]

@@ -1,0 +1,57 @@
+"""Reads a rules file, and tells its format from its content."""
+
+import json
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from bateia.authoring.validation import dbt_yaml, suites
+from bateia.authoring.validation.rules import Rules
+from bateia.core.errors import BateiaError
+
+
+def read_rules(path: Path, data_name: str) -> Rules:
+    """The rules for the data of that name."""
+    try:
+        document = _parse(path.read_bytes())
+        if not isinstance(document, dict):
+            raise BateiaError("this is not a model's YAML, an ACON or a Great Expectations suite.")
+        if "dq_specs" in document or "dq_spec" in document:
+            rules = suites.from_acon(document, data_name)
+        elif "expectations" in document:
+            rules = suites.from_suite(document)
+        else:
+            rules = dbt_yaml.from_yaml(document, data_name)
+        if not (rules.rules or rules.contract):
+            raise BateiaError("there are no rules or types to check. `bateia profile` proposes some.")
+    except BateiaError as error:
+        raise BateiaError(f"{path}: {error}") from error
+    return rules
+
+
+def _parse(content: bytes) -> Any:
+    try:
+        try:
+            return json.loads(content, object_pairs_hook=_once_each)
+        except ValueError:
+            return yaml.load(content, _Loader)
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise BateiaError(f"this is neither YAML nor JSON in UTF-8: {error}") from error
+
+
+def _once_each(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
+    """Both parsers would keep only the last of a repeated key, and so drop rules."""
+    found = {}
+    for key, value in pairs:
+        if key in found:
+            raise BateiaError(f'the key "{key}" appears twice in one mapping. Merge the two.')
+        found[key] = value
+    return found
+
+
+class _Loader(yaml.SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        _once_each([(key.value, None) for key, _ in node.value if isinstance(key, yaml.ScalarNode)])
+        return super().construct_mapping(node, deep)

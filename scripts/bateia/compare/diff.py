@@ -1,0 +1,166 @@
+"""What differs between two runs, and why."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from duckdb import DuckDBPyConnection
+
+from bateia.compare.causes import Cause, can_change, causes
+from bateia.compare.changed_rows import RowChange, Side, changed_rows, digested
+from bateia.compare.money import Money, lacking, money_moved
+from bateia.compare.rejects import Rejects, compare_rejects
+from bateia.core.errors import BateiaError
+from bateia.sink import releases
+from bateia.sink.records import Run
+from bateia.sink.runs import find_run, latest_build
+from bateia.sink.tables import RunTables, columns_of, spelled, tables_of
+
+
+@dataclass(frozen=True)
+class Compared:
+    """One of the two runs."""
+
+    run_id: str
+    started_at: datetime
+    status: str
+    release: str | None
+
+
+@dataclass(frozen=True)
+class TableDiff:
+    """A table that is `same`, `changed`, `added`, `removed`, or `unknown` because one run did not build it.
+
+    `note` says what could not be compared. Where the rows are gone, the three counts are None. A column that
+    changed type is in both lists of columns.
+    """
+
+    name: str
+    status: str
+    rows_before: int | None
+    rows_after: int | None
+    note: str | None = None
+    added: int | None = None
+    removed: int | None = None
+    changed: int | None = None
+    columns_added: list[str] = field(default_factory=list)
+    columns_removed: list[str] = field(default_factory=list)
+    rows: list[RowChange] = field(default_factory=list)
+    money: list[Money] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class CheckChange:
+    """A check that both runs made, with another status."""
+
+    table_name: str
+    rule: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Diff:
+    """`nondeterministic` names the tables that changed with no cause upstream of them."""
+
+    before: Compared
+    after: Compared
+    causes: list[Cause]
+    nondeterministic: list[str]
+    tables: list[TableDiff]
+    rejects: list[Rejects]
+    checks: list[CheckChange]
+
+
+def choose_runs(con: DuckDBPyConnection, words: Sequence[str]) -> tuple[Run, Run]:
+    """Two named runs; one, against its baseline; else the last two releases, or the live one and a later trial."""
+    if len(words) == 2:
+        return find_run(con, words[0]), find_run(con, words[1])
+    if words:
+        after = find_run(con, words[0])
+    elif (latest := latest_build(con)).settings.get("no_publish"):
+        after = latest
+    elif len(shown := releases.live_history(con)) >= 2:
+        return find_run(con, shown[-2]), find_run(con, shown[-1])
+    else:
+        raise BateiaError("There are not two releases to compare yet. Build again, or name two runs of `bateia runs`.")
+    if before := baseline(con, after):
+        return before, after
+    raise BateiaError(f"There is no release to compare run {after.run_id[:8]} with. Name two runs of `bateia runs`.")
+
+
+def baseline(con: DuckDBPyConnection, run: Run) -> Run | None:
+    """The release that a run replaced, or for a run that was not published, the live one."""
+    shown = releases.live_history(con)
+    earlier = shown[: shown.index(run.run_id)] if run.run_id in shown else shown
+    return find_run(con, earlier[-1]) if earlier else None
+
+
+def diff(con: DuckDBPyConnection, run_before: Run, run_after: Run, limit: int = 5) -> Diff:
+    """Counts and sums cover every row. Lists of rows and keys hold the first `limit`."""
+    both = before, after = tables_of(con, run_before), tables_of(con, run_after)
+    tables = [_table(con, name, before, after, limit) for name in sorted(before.outputs.keys() | after.outputs.keys())]
+    why = causes(before, after)
+    old, new = (Compared(each.run.run_id, each.run.started_at, each.run.status, each.release) for each in both)
+    # A partial run reads what earlier runs left, which its record does not describe.
+    whole = all(each.is_complete or each.run.status == "stopped" for each in both)
+    changed = [table.name for table in tables if table.status == "changed" and whole]
+    return Diff(
+        before=old,
+        after=new,
+        causes=why,
+        nondeterministic=[name for name in changed if not any(can_change(cause, name, both) for cause in why)],
+        tables=tables,
+        rejects=compare_rejects(con, before, after, limit),
+        checks=_checks(run_before, run_after),
+    )
+
+
+def _table(con: DuckDBPyConnection, name: str, before: RunTables, after: RunTables, limit: int) -> TableDiff:
+    a, b = before.outputs.get(name), after.outputs.get(name)
+    status = "added" if not a else "removed" if not b else "same" if a.digest == b.digest else "changed"
+    table = TableDiff(name, status, a.rows if a else None, b.rows if b else None)
+    if status == "same":
+        return replace(table, added=0, removed=0, changed=0)
+    for each in (before, after):
+        if name not in each.outputs and not each.is_complete:
+            return replace(table, status="unknown", note=f"not built in run {each.run.run_id[:8]}")
+    holders = [each for each in (before, after) if name in each.outputs]
+    for each in holders:
+        if name not in each.relations:
+            return replace(table, note=each.why_missing(name))
+
+    sides = [Side(each.relations[name], digested(columns_of(con, each.relations[name]))) for each in holders]
+    nothing = Side(f"(from {sides[0].relation} limit 0)", sides[0].columns)
+    old, new = sides[0] if a else nothing, sides[-1] if b else nothing
+    declared = holders[-1].outputs[name]
+    key = spelled(declared.key_columns, {column: kind for column, kind in new.columns.items() if column in old.columns})
+    counts, rows = changed_rows(con, old, new, key, limit)
+    absent = ", ".join(lacking(declared, old, new))
+    return replace(
+        table,
+        note=f"its money needs {absent} in both runs" if absent else None,
+        added=counts.get("added", 0),
+        removed=counts.get("removed", 0),
+        changed=counts.get("changed", 0),
+        columns_added=_columns_only_in(new, old),
+        columns_removed=_columns_only_in(old, new),
+        rows=rows,
+        money=money_moved(con, old, new, declared, key, limit),
+    )
+
+
+def _columns_only_in(one: Side, other: Side) -> list[str]:
+    return [f"{name} {kind.lower()}" for name, kind in one.columns.items() if other.columns.get(name) != kind]
+
+
+def _checks(before: Run, after: Run) -> list[CheckChange]:
+    old, new = (
+        {(check.table_name, check.rule, check.column_name): check.status for check in run.checks}
+        for run in (before, after)
+    )
+    return [
+        CheckChange(check[0], check[1], old[check], status)
+        for check, status in new.items()
+        if old.get(check, status) != status and "skipped" not in (old[check], status)
+    ]

@@ -1,0 +1,90 @@
+"""Sets two runs side by side."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from bateia.compare.proof.sides import Side
+
+_PASSED = ("published", "unpublished")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`pass` or `fail` for one table or check. `rows` are those that only one run has, its label under `_only_in`."""
+
+    name: str
+    status: str
+    differences: list[str]
+    rows: list[dict[str, str | None]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Compared:
+    """One of the two runs."""
+
+    label: str
+    run_id: str
+    engine: str
+    status: str
+    error: str | None
+
+
+@dataclass(frozen=True)
+class Proof:
+    """It passes when there is no problem, and every table and check passes. Notes do not count."""
+
+    status: str
+    runs: list[Compared]
+    problems: list[str]
+    tables: list[Verdict]
+    checks: list[Verdict]
+    notes: list[str]
+
+
+def compare(first: Side, second: Side) -> Proof:
+    sides, labels = (first, second), (first.label, second.label)
+    tables = _verdicts(first.tables, second.tables, labels)
+    checks = _verdicts(first.checks, second.checks, labels)
+    problems = [
+        f"The run in {side.label} did not pass: it is {side.status}." + (f"\n{side.error}" if side.error else "")
+        for side in sides
+        if side.status not in _PASSED
+    ]
+    if not tables and not problems:
+        problems.append("Neither run built a published table, so there is nothing to compare.")
+    notes = []
+    if first.run_id == second.run_id:
+        notes.append("Both records are of the same run.")
+    if changed := [name for name in first.inputs | second.inputs if first.inputs.get(name) != second.inputs.get(name)]:
+        notes.append(f"The runs did not read the same {', '.join(sorted(changed))}.")
+    failed = problems or any(verdict.status == "fail" for verdict in tables + checks)
+    runs = [Compared(side.label, side.run_id, side.engine, side.status, side.error) for side in sides]
+    return Proof("fail" if failed else "pass", runs, problems, tables, checks, notes)
+
+
+def _verdicts(
+    first: dict[str, dict[str, Any]], second: dict[str, dict[str, Any]], labels: tuple[str, str]
+) -> list[Verdict]:
+    verdicts = []
+    for name in sorted(first | second):
+        if name in first and name in second:
+            differences = _differences(first[name], second[name], labels)
+        else:
+            differences = [f"missing in {labels[name in first]}"]
+        verdicts.append(Verdict(name, "fail" if differences else "pass", differences))
+    return verdicts
+
+
+def _differences(first: dict[str, Any], second: dict[str, Any], labels: tuple[str, str]) -> list[str]:
+    facts = [fact for fact in first | second if first.get(fact) != second.get(fact)]
+    if first.keys() != second.keys():
+        facts = [fact for fact in facts if fact != "column order"]
+    return [
+        f"{fact}: {_shown(first.get(fact))} in {labels[0]}, {_shown(second.get(fact))} in {labels[1]}" for fact in facts
+    ]
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list):
+        return f"({', '.join(value)})"
+    return "none" if value is None else str(value).rstrip(".")

@@ -1,0 +1,50 @@
+"""Which set-aside rows are new, still there or fixed. It reads only the sink, so it outlives the releases."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from duckdb import DuckDBPyConnection
+
+from bateia.core import sql
+from bateia.sink.records import rows
+from bateia.sink.tables import RunTables
+
+
+@dataclass(frozen=True)
+class Rejects:
+    """Rows of one table and set of rules that are `new`, `still` there or `fixed`, with the first of their keys."""
+
+    table_name: str
+    state: str
+    failed_rules: str
+    rows: int
+    amount: Decimal | None
+    keys: list[str]
+
+
+def compare_rejects(con: DuckDBPyConnection, before: RunTables, after: RunTables, limit: int) -> list[Rejects]:
+    """Rows are matched by key, else by their values. A table that either run did not get to is left out."""
+    old, new = ({n.rules_of for n in each.nodes if n.rules_of and n.status == "success"} for each in (before, after))
+    tables = [t for t in old | new if (t in old or before.is_complete) and (t in new or after.is_complete)]
+
+    def rejects_of(side: RunTables) -> str:
+        return f"""
+            select table_name, failed_rules, amount, coalesce(row_key, row_data) as key,
+                row_number() over (partition by table_name, key order by failed_rules, row_data) as copy
+            from quality.rejects
+            where run_id = {sql.literal(side.run.run_id)} and table_name in [{", ".join(map(sql.literal, tables))}]"""
+
+    query = f"""
+        with paired as (
+            select
+                table_name, key,
+                case when a.copy is null then 'new' when b.copy is null then 'fixed' else 'still' end as state,
+                coalesce(b.failed_rules, a.failed_rules) as failed_rules,
+                if(b.copy is null, a.amount, b.amount) as amount
+            from ({rejects_of(before)}) as a full join ({rejects_of(after)}) as b using (table_name, key, copy)
+        )
+        select table_name, state, failed_rules, count(*) as rows, sum(amount) as amount,
+            list(key order by key)[:{limit}] as keys
+        from paired group by table_name, state, failed_rules
+        order by list_position(['new', 'fixed', 'still'], state), table_name, failed_rules"""
+    return [Rejects(**row) for row in rows(con, query)] if tables else []

@@ -1,0 +1,1 @@
+"""What every layer needs: errors, quoting, text and storage."""

@@ -1,0 +1,1 @@
+"""Finds a dbt project, and runs dbt on it."""

@@ -1,0 +1,63 @@
+"""`bateia.build`: one whole `dbt build`, and its record."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from bateia.core import storage
+from bateia.core.errors import BateiaError
+from bateia.dbt.project import find_project
+from bateia.dbt.runner import Progress, run_dbt
+from bateia.lookups.places import Places
+from bateia.sink.records import Run
+
+
+def build(
+    *,
+    project_dir: Path | str | None = None,
+    warehouse: Path | str | None = None,
+    data_dir: Path | str | None = None,
+    engine: str | None = None,
+    publish: bool = True,
+    allow_shrink: bool = False,
+    date_order: str | None = None,
+    decimal_mark: str | None = None,
+    deps_file: Path | str | None = None,
+    lookups_dir: Path | str | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> Run:
+    """Build, check and publish. A run that stopped is returned like any other: look at its `status`.
+
+    Raises BateiaError when dbt could not finish a record: a project that does not parse, a locked file.
+    """
+    project = find_project(project_dir, warehouse, engine)
+    data_dir = data_dir or os.environ.get("BATEIA_DATA_DIR")
+    places = Places(project.folder, project.warehouse, lookups_dir, deps_file)
+    settings = {
+        "data_dir": _data_folder(data_dir) if data_dir else None,
+        "no_publish": not publish or None,
+        "allow_shrink": allow_shrink or None,
+        "date_order": date_order,
+        "decimal_mark": decimal_mark,
+        "deps_file": places.chosen("deps_file"),
+        "lookups_dir": places.chosen("lookups_dir"),
+    }
+    outcome = run_dbt(project, ["build"], settings, on_progress)
+    if outcome.run is None or outcome.run.status == "running":
+        raise BateiaError(
+            outcome.error or "dbt built the project but left no record. Is the bateia package in its packages.yml?"
+        )
+    if not outcome.success and outcome.run.status in ("published", "unpublished"):
+        raise BateiaError(f"Run {outcome.run.run_id[:8]} ended as {outcome.run.status}, but then: {outcome.error}")
+    return outcome.run
+
+
+def _data_folder(given: Path | str) -> Path | str:
+    if storage.is_remote(given):
+        # One message now, in place of one for each file later.
+        with storage.opened(str(given), "read") as (files, root):
+            files.ls(root)
+        return given
+    if not Path(given).expanduser().exists():
+        raise BateiaError(f"The data folder {given} does not exist. Check --data-dir.")
+    return Path(given).expanduser().absolute()

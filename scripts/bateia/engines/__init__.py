@@ -1,0 +1,1 @@
+"""The databases that bateia runs on. Nothing outside this package names one."""

@@ -1,0 +1,24 @@
+"""Clears the files of a write that was killed, which Spark would stumble on or, worse, commit with the next."""
+
+import shutil
+
+from duckdb import DuckDBPyConnection
+from pyspark.sql import SparkSession
+
+from bateia.engines.spark.parquet import spark_name
+from bateia.engines.spark.session import tables_folder
+
+
+def clear(spark: SparkSession, _: DuckDBPyConnection, tables: dict[str, list[str]]) -> None:
+    """`tables` are those that the project builds, by schema. The folder of one that Spark does not know is deleted."""
+    if not (root := tables_folder(spark)):
+        return
+    for uncommitted in root.glob("quality.db/*/_temporary"):
+        shutil.rmtree(uncommitted)
+    schemas = {row[0] for row in spark.sql("show schemas").collect()}
+    for schema, names in tables.items():
+        listed = spark.sql(f"show tables in {spark_name(schema)}").collect() if schema in schemas else []
+        unknown = set(names) - {row.tableName for row in listed}
+        for folder in (root / f"{schema}.db").glob("*"):
+            if folder.name in unknown:
+                shutil.rmtree(folder)

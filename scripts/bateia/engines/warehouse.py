@@ -1,0 +1,55 @@
+"""Opens the warehouse for reading."""
+
+import tempfile
+import uuid
+from pathlib import Path
+
+import duckdb
+
+from bateia.core import sql
+from bateia.core.errors import BateiaError
+from bateia.engines import locks
+from bateia.sink.records import FORMAT
+
+
+def connect(path: Path) -> duckdb.DuckDBPyConnection:
+    """A read-only connection to a warehouse that bateia has built."""
+    if not path.is_file():
+        raise BateiaError(f"There is no warehouse at {path}. Run `bateia build`, or give --warehouse.")
+    # DuckDB would spill a large query into the current folder.
+    con = duckdb.connect(config={"temp_directory": str(Path(tempfile.gettempdir(), f"bateia-{uuid.uuid4().hex}"))})
+    try:
+        _attach(con, path)
+    except BaseException:
+        con.close()
+        raise
+    return con
+
+
+def _attach(con: duckdb.DuckDBPyConnection, path: Path) -> None:
+    attach = f"attach {sql.literal(str(path))} as warehouse (type duckdb, read_only); use warehouse"
+    try:
+        locks.when_free(path, lambda: con.execute(attach))
+        version = con.execute("select max(version) from quality.format").fetchall()[0][0]
+        if version > FORMAT:
+            raise BateiaError(
+                f"{path} has format {version}, and this bateia knows formats up to {FORMAT}. Upgrade bateia."
+            )
+        _take_built_name(con)
+    except duckdb.CatalogException as error:
+        raise BateiaError(f"{path} holds no run records. Run `bateia build` first.") from error
+    except duckdb.Error as error:
+        raise BateiaError(f"Cannot open {path}: {error}") from error
+
+
+def _take_built_name(con: duckdb.DuckDBPyConnection) -> None:
+    """dbt's views name the file as it was called when they were built, so it goes by that name here."""
+    query = """
+        select database_name from quality.nodes join quality.runs using (run_id)
+        where database_name is not null and engine = 'duckdb'
+        group by started_at, database_name order by started_at desc, count(*) desc limit 1"""
+    for (name,) in con.execute(query).fetchall():
+        if name.lower() == "memory":
+            con.execute("alter database memory set alias to scratch")
+        if name.lower() != "warehouse":
+            con.execute(f"alter database warehouse set alias to {sql.name(name)}; use {sql.name(name, 'main')}")

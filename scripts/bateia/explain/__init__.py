@@ -1,0 +1,1 @@
+"""Looks into the tables of one run: `explain`, `show` and `query`."""

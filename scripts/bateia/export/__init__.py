@@ -1,0 +1,40 @@
+"""The live release and the sink as files, for readers that must not hold the warehouse open."""
+
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from bateia.core import storage
+from bateia.core.errors import BateiaError
+from bateia.export import bucket
+from bateia.export import folder as local
+from bateia.export.writing import Manifest, write_export
+
+_INTACT = "Any earlier export is still whole."
+
+
+def export(con: DuckDBPyConnection, folder: str, file_format: str) -> Manifest:
+    """Write a whole export beside the earlier ones in `folder`, and only then make it the current one."""
+    remote = storage.is_remote(folder)
+    root = Path(folder).expanduser().absolute()
+    try:
+        if remote:
+            return bucket.export(con, folder, file_format)
+        with local.staging(root) as fresh:
+            manifest = write_export(con, fresh, file_format)
+            local.switch(root, fresh, manifest)
+    except storage.StorageError as error:
+        raise BateiaError(f"{error} {_INTACT}") from error
+    except (OSError, duckdb.Error) as error:
+        raise BateiaError(f"Cannot export to {folder if remote else root}: {error}. {_INTACT}") from error
+    return manifest
+
+
+def export_for_dbt(con: DuckDBPyConnection, folder: str, file_format: str) -> str:
+    """What the macros call once `published` has changed."""
+    try:
+        export(con, folder, file_format)
+    except BateiaError as error:
+        raise BateiaError(f"`published` has changed, and its export has not. {error}") from error
+    return folder

@@ -1,0 +1,47 @@
+"""An export folder in object storage. There are no links there, so writing `manifest.json` is the switch."""
+
+import contextlib
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from bateia.core import storage
+from bateia.export.writing import FOLDER_NAME, MANIFEST, Manifest, parse_manifest, refuse_replacing, write_export
+
+
+def export(con: DuckDBPyConnection, address: str, file_format: str) -> Manifest:
+    """Write an export on this machine, upload it beside the earlier ones, and only then point at it."""
+    with TemporaryDirectory(prefix="bateia-") as scratch:
+        manifest = write_export(con, Path(scratch), file_format)
+        with storage.opened(address, "export to") as (files, root):
+            earlier = _read(files, f"{root}/{MANIFEST}")
+            stranger = not earlier and files.exists(f"{root}/{MANIFEST}")
+            refuse_replacing(f"s3://{root}/{MANIFEST}", earlier, stranger=stranger)
+            # The folder's own manifest goes first, so that what a failed upload leaves can be cleared later.
+            for path in (MANIFEST, *(file.path for file in manifest.files)):
+                files.put_file(str(Path(scratch, path)), f"{root}/{manifest.folder}/{path}")
+            files.put_file(str(Path(scratch, MANIFEST)), f"{root}/{MANIFEST}")
+    if earlier:
+        _prune(address, min(str(earlier.get("folder", "")), manifest.folder))
+    return manifest
+
+
+def _prune(address: str, oldest_kept: str) -> None:
+    """Delete what older exports list. A newer folder may be another export that is still being uploaded."""
+    with contextlib.suppress(storage.StorageError), storage.opened(address, "tidy") as (files, root):
+        for folder in files.ls(root):
+            name = folder.rpartition("/")[2]
+            if re.fullmatch(FOLDER_NAME, name) and name < oldest_kept and (old := _read(files, f"{folder}/{MANIFEST}")):
+                listed = {f"{folder}/{file.get('path')}" for file in old.get("files", [])}
+                for key in [*listed.intersection(files.find(folder)), f"{folder}/{MANIFEST}"]:
+                    files.rm_file(key)
+
+
+def _read(files: Any, key: str) -> dict[str, Any] | None:
+    try:
+        return parse_manifest(files.cat_file(key))
+    except FileNotFoundError:
+        return None

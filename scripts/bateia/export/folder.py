@@ -1,0 +1,94 @@
+"""An export folder on a local disk: a folder for each export, with `manifest.json` and the link `current` on top."""
+
+import contextlib
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from bateia.export.writing import FOLDER_NAME, MANIFEST, Manifest, parse_manifest, refuse_replacing
+
+CURRENT = "current"
+_STAGING = ".bateia-export-in-progress"
+
+
+@contextlib.contextmanager
+def staging(root: Path) -> Iterator[Path]:
+    """An empty folder in `root` that no reader looks at. It clears what a killed export left."""
+    root.mkdir(parents=True, exist_ok=True)
+    with _alone(root):
+        _refuse_strangers(root)
+        shutil.rmtree(root / _STAGING, ignore_errors=True)
+        (root / _STAGING / "new").mkdir(parents=True)
+        try:
+            yield root / _STAGING / "new"
+        finally:
+            shutil.rmtree(root / _STAGING, ignore_errors=True)
+
+
+def switch(root: Path, fresh: Path, manifest: Manifest) -> None:
+    """Make a written export the current one. The one before stays, for readers that are in the middle of it."""
+    keep = {manifest.folder, (_read(root / MANIFEST) or {}).get("folder")}
+    shutil.copyfile(fresh / MANIFEST, root / _STAGING / MANIFEST)
+    with (root / _STAGING / MANIFEST).open("r+b") as copy:
+        os.fsync(copy.fileno())
+    fresh.rename(root / manifest.folder)
+    try:
+        (root / _STAGING / CURRENT).symlink_to(manifest.folder, target_is_directory=True)
+    except OSError:
+        # Some file systems have no links, and there the manifest alone points.
+        (root / CURRENT).unlink(missing_ok=True)
+    else:
+        (root / _STAGING / CURRENT).replace(root / CURRENT)
+    (root / _STAGING / MANIFEST).replace(root / MANIFEST)
+    for old in root.iterdir():
+        if re.fullmatch(FOLDER_NAME, old.name) and old.name not in keep and not old.is_symlink():
+            _remove(old)
+
+
+def _remove(old: Path) -> None:
+    """Delete what the export's own manifest lists, and the folders that this leaves empty."""
+    with contextlib.suppress(OSError):
+        listed = {file.get("path") for file in (_read(old / MANIFEST) or {}).get("files", [])}
+        for file in old.glob("*/*"):
+            if file.relative_to(old).as_posix() in listed:
+                file.unlink()
+        if listed:
+            (old / MANIFEST).unlink()
+    for folder in (old / "published", old / "quality", old):
+        with contextlib.suppress(OSError):
+            folder.rmdir()
+
+
+def _refuse_strangers(root: Path) -> None:
+    manifest, link = _read(root / MANIFEST), root / CURRENT
+    own_link = link.is_symlink() and re.fullmatch(FOLDER_NAME, str(link.readlink()))
+    for path, own in ((root / MANIFEST, manifest), (link, own_link)):
+        refuse_replacing(str(path), manifest, stranger=os.path.lexists(path) and not own)
+
+
+def _read(path: Path) -> dict[str, Any] | None:
+    """A manifest, unless the file is missing or something else."""
+    try:
+        return parse_manifest(path.read_bytes())
+    except (FileNotFoundError, IsADirectoryError):
+        return None
+
+
+@contextlib.contextmanager
+def _alone(root: Path) -> Iterator[None]:
+    """Exports to one folder take turns."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    handle = os.open(root, os.O_RDONLY)
+    try:
+        fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(handle)

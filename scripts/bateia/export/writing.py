@@ -1,0 +1,117 @@
+"""Writes a complete export into an empty folder."""
+
+import dataclasses
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from duckdb import DuckDBPyConnection
+
+from bateia.core import spreadsheet, sql
+from bateia.core.errors import BateiaError
+from bateia.sink.runs import find_run
+from bateia.sink.tables import columns_of, tables_of
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+FOLDER_NAME = r"export_[0-9]{8}T[0-9]{12}_[0-9a-f]{8}"
+
+
+@dataclass(frozen=True)
+class ExportedFile:
+    """One table. `path` is within the manifest's `folder`, and `checksum` is the file's SHA-256."""
+
+    schema: str
+    table: str
+    path: str
+    rows: int
+    digest: str | None
+    size: int
+    checksum: str
+    columns: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """What an export holds. `bateia_export` is the version of this format."""
+
+    bateia_export: int
+    run_id: str
+    exported_at: str
+    format: str
+    folder: str
+    files: list[ExportedFile]
+
+
+def parse_manifest(content: bytes) -> dict[str, Any] | None:
+    """A manifest, unless the content is something else."""
+    try:
+        found = json.loads(content)
+    except ValueError:
+        return None
+    return found if isinstance(found, dict) and isinstance(found.get("bateia_export"), int) else None
+
+
+def refuse_replacing(path: str, earlier: dict[str, Any] | None, *, stranger: bool) -> None:
+    """Refuse to replace a file that is no part of an export, or is part of one in a newer format."""
+    if stranger:
+        raise BateiaError(f"{path} is not of a bateia export, and would be replaced. Move it, or export elsewhere.")
+    if earlier and earlier["bateia_export"] > FORMAT:
+        raise BateiaError(
+            f"{path} is of an export of format {earlier['bateia_export']}, and this bateia knows formats up to"
+            f" {FORMAT}. Upgrade bateia."
+        )
+
+
+def write_export(con: DuckDBPyConnection, folder: Path, file_format: str) -> Manifest:
+    """Write the live release, the sink and, last, their manifest. The manifest names the folder for its place."""
+    live = tables_of(con, find_run(con, "live"))
+    files = []
+    for name, data in live.outputs.items():
+        if name not in live.relations:
+            raise BateiaError(f"{name} cannot be exported: {live.why_missing(name)}.")
+        files.append(_write(con, live.relations[name], folder, "published", name, file_format, data.digest))
+    sink = "select table_name from duckdb_tables() where database_name = current_database() and schema_name = 'quality'"
+    for (name,) in sorted(con.execute(sink).fetchall()):
+        files.append(_write(con, sql.name("quality", name), folder, "quality", name, file_format, None))
+
+    now = datetime.now(UTC)
+    place = f"export_{now:%Y%m%dT%H%M%S%f}_{live.run.run_id[:8]}"
+    manifest = Manifest(FORMAT, live.run.run_id, now.isoformat(), file_format, place, files)
+    (folder / MANIFEST).write_text(json.dumps(dataclasses.asdict(manifest), indent=2) + "\n", encoding="utf-8")
+    _seal(folder / MANIFEST)
+    return manifest
+
+
+def _write(
+    con: DuckDBPyConnection, relation: str, folder: Path, schema: str, table: str, file_format: str, digest: str | None
+) -> ExportedFile:
+    path = f"{schema}/{quote(table, safe='')}.{file_format}"
+    file = folder / path
+    file.parent.mkdir(exist_ok=True)
+    columns = columns_of(con, relation)
+    if file_format == "csv":
+        query = spreadsheet.as_cells(con, f"from {relation}")
+    else:
+        # DuckDB would write its widest integers, which every sum() gives, as floats.
+        cells = (
+            f"cast({sql.name(name)} as decimal(38, 0)) as {sql.name(name)}"
+            if kind.endswith("HUGEINT")
+            else sql.name(name)
+            for name, kind in columns.items()
+        )
+        query = f"select {', '.join(cells)} from {relation}"
+    rows = con.execute(f"copy ({query}) to {sql.literal(str(file))} (format {file_format})").fetchall()[0][0]
+    return ExportedFile(schema, table, path, rows, digest, file.stat().st_size, _seal(file), columns)
+
+
+def _seal(file: Path) -> str:
+    """The file's checksum, once it is on the disk."""
+    with file.open("r+b") as opened:
+        os.fsync(opened.fileno())
+        return hashlib.file_digest(opened, "sha256").hexdigest()

@@ -1,1 +1,0 @@
-"""Questions about past runs, answered from the sink and the releases. Nothing here imports dbt."""

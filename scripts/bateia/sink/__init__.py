@@ -1,0 +1,1 @@
+"""Reads the run records. No other package queries `quality`."""

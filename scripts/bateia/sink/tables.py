@@ -1,0 +1,74 @@
+"""Where the tables of a run are now, if they are anywhere."""
+
+from dataclasses import dataclass
+
+from duckdb import DuckDBPyConnection
+
+from bateia.core import sql
+from bateia.sink import releases
+from bateia.sink.records import Dataset, Node, Run, read_nodes
+from bateia.sink.runs import latest_build
+
+
+@dataclass(frozen=True)
+class RunTables:
+    """A run with its nodes, its outputs, and the relation of each table whose rows are still the run's own."""
+
+    run: Run
+    release: str | None
+    nodes: list[Node]
+    outputs: dict[str, Dataset]
+    relations: dict[str, str]
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the run built everything, so that what its record lacks did not exist."""
+        return self.release is not None
+
+    @property
+    def built_from(self) -> dict[str, Node]:
+        """The models and seeds, by name."""
+        return {node.name: node for node in self.nodes if node.kind != "test"}
+
+    def why_missing(self, name: str) -> str:
+        """Why the rows of a table of the project cannot be read."""
+        run, node = f"run {self.run.run_id[:8]}", self.built_from.get(name)
+        if node is None or node.status != "success":
+            return f"not built in {run}"
+        if self.release == "pruned" and name in self.outputs:
+            return f"the release of {run} was pruned"
+        if self.run.engine != "duckdb":
+            return f"the tables of {run} are in {self.run.engine}"
+        return f"a later build replaced what {run} left"
+
+
+def tables_of(con: DuckDBPyConnection, run: Run) -> RunTables:
+    """A release outlasts later builds. Any other table is the run's only until the next build starts."""
+    nodes = read_nodes(con, run.run_id)
+    query = "select table_schema, table_name from information_schema.tables where table_catalog = current_database()"
+    present = con.execute(query).fetchall()
+    relations = {}
+    if latest_build(con).run_id == run.run_id:
+        for node in nodes:
+            if node.status == "success" and node.schema_name and (node.schema_name, node.name) in present:
+                relations[node.name] = _relation(con, node.schema_name, node.name)
+    release = releases.schema_of(con, run.run_id)
+    relations |= {name: _relation(con, schema, name) for schema, name in present if schema == release}
+    outputs = {data.name: data for data in run.datasets if data.role == "output"}
+    return RunTables(run, releases.states(con).get(run.run_id), nodes, outputs, relations)
+
+
+def columns_of(con: DuckDBPyConnection, relation: str) -> dict[str, str]:
+    """A relation's columns and their types, in order."""
+    return {row[0]: row[1] for row in con.execute(f"describe select * from {relation}").fetchall()}
+
+
+def spelled(wanted: list[str] | None, columns: dict[str, str]) -> list[str]:
+    """Declared columns as the table spells them, or none if it lacks one."""
+    known = {name.lower(): name for name in columns}
+    found = [known.get(name.strip('"').lower()) for name in wanted or []]
+    return [name for name in found if name] if all(found) else []
+
+
+def _relation(con: DuckDBPyConnection, schema: str, name: str) -> str:
+    return sql.name(con.execute("select current_database()").fetchall()[0][0], schema, name)
