@@ -3,7 +3,7 @@ BASE ?= main
 PORT ?= 8080
 BIN := .venv/bin
 
-.PHONY: setup build lint lint-sql test test-install test-spark bench docs pr-check
+.PHONY: setup build lint lint-sql test test-slow test-install test-spark bench docs pr-check
 
 setup: .venv/installed
 
@@ -27,6 +27,9 @@ lint-sql: setup
 
 test: lint
 	$(BIN)/pytest -n auto --dist loadfile
+
+test-slow: setup
+	$(BIN)/pytest -m "slow and not spark and not postgres" -n 2 --dist loadfile
 
 test-install: setup
 	$(BIN)/pytest -m install -n 2 --dist loadfile tests/python/end_to_end/test_install.py tests/python/end_to_end/test_package.py
