@@ -24,8 +24,9 @@ def load_seed(
     forbid_extra_columns: bool,
     date_order: str | None,
     decimal_mark: str | None,
+    comment: bool = True,
 ) -> dict[str, Any]:
-    """Replace `table` with the file's rows. Returns the report, which the table's comment also keeps."""
+    """Replace `table` with the file's rows. Returns the report, which with `comment` the table's comment keeps too."""
     contract = contract_of(name, columns, forbid_extra_columns)
 
     def read(place: Path) -> intake.Report:
@@ -42,7 +43,8 @@ def load_seed(
         "file": Path(report.path).name if report.path else None,
         "digest": _digest(con, table, contract),
     }
-    con.execute(f"comment on table {table} is {sql.literal(json.dumps(answer))}")
+    if comment:
+        con.execute(f"comment on table {table} is {sql.literal(json.dumps(answer))}")
     return answer
 
 
