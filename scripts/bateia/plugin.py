@@ -1,7 +1,9 @@
 """The dbt-duckdb plugin, through which macros call Python under plain `dbt build`."""
 
 import pkgutil
+import uuid
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -10,8 +12,9 @@ from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
 from bateia.core.errors import BateiaError
-from bateia.dbt import macro_cache
+from bateia.dbt import compat
 from bateia.engines import locks
+from bateia.engines.protocol import Session
 
 # What `bateia._python(name, arguments)` may call. Each takes a cursor and the arguments, and answers in plain values.
 FUNCTIONS = {
@@ -28,7 +31,7 @@ class Plugin(BasePlugin):
     _held: DuckDBPyConnection | None = None
 
     def initialize(self, plugin_config: dict[str, Any]) -> None:
-        macro_cache.install()
+        compat.keep_macros_compiled()
 
     def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
         """Wait for the file, and hold it until dbt has connected, so that no other waiting build slips in."""
@@ -54,6 +57,22 @@ class Plugin(BasePlugin):
     def store(self, target_config: Any) -> None:
         with self._connection.cursor() as cursor:
             answer(target_config.config, cursor)
+
+
+def offer(adapter: str, session: Session, spill: Path, **more: Callable[..., Any]) -> None:
+    """Other adapters have no plugins, so they get a method through which macros call FUNCTIONS and `more`."""
+
+    def export(_: DuckDBPyConnection, **settings: str) -> Any:
+        with session.mirror() as con:
+            return pkgutil.resolve_name(FUNCTIONS["export"])(con, **settings)
+
+    own: dict[str, Callable[..., Any]] = {"load_seed": session.load, "export": export, **more}
+
+    def call_bateia(call: dict[str, Any]) -> None:
+        with duckdb.connect(config={"temp_directory": str(spill / uuid.uuid4().hex)}) as con:
+            answer(call, con, own.get(call["function"]))
+
+    compat.add_adapter_method(adapter, call_bateia)
 
 
 def answer(call: dict[str, Any], cursor: DuckDBPyConnection, function: Callable[..., Any] | None = None) -> None:

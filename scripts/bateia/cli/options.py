@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from bateia.dbt.project import ENGINES
+from bateia import engines
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document and nothing else.")
 data_dir = click.option(
@@ -21,7 +21,9 @@ project_dir = click.option(
     help="The dbt project. Default: this folder if it holds one, else the Olist project.",
 )
 engine = click.option(
-    "--engine", type=click.Choice(ENGINES), help="Whose tables and records to use. Default: BATEIA_ENGINE, or duckdb."
+    "--engine",
+    type=click.Choice(engines.NAMES),
+    help="Whose tables and records to use. Default: BATEIA_ENGINE, or that of dbt's target.",
 )
 date_order = click.option(
     "--date-order",

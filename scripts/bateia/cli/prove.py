@@ -7,27 +7,33 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from bateia import engines
 from bateia.cli import options, output
 from bateia.cli.build import live_progress
 from bateia.compare.proof import prove_engines, prove_records
 from bateia.compare.proof.comparing import Proof, Verdict
-from bateia.dbt.project import ENGINES
 
 _STYLES = {"pass": "green", "fail": "red"}
 
 
-def _both_engines(_: click.Context, __: click.Parameter, given: str) -> list[str]:
-    engines = [name.strip() for name in given.split(",")]
-    if sorted(engines) != sorted(ENGINES):
-        raise click.BadParameter(f"give {','.join(ENGINES)}, in either order.")
-    return engines
+def _two_engines(_: click.Context, __: click.Parameter, given: str) -> list[str]:
+    names = [name.strip() for name in given.split(",")]
+    if len(names) != 2 or len(set(names) & set(engines.NAMES)) != 2:
+        raise click.BadParameter(f"give two of {', '.join(engines.NAMES)}, with a comma between them.")
+    return names
 
 
 @click.command("prove", epilog="Example: bateia prove --engines duckdb,spark --data-dir ~/Downloads/olist")
 @click.argument(
     "records", nargs=-1, metavar="[RECORD_A RECORD_B]", type=click.Path(exists=True, dir_okay=False, path_type=Path)
 )
-@click.option("--engines", default=",".join(ENGINES), show_default=True, callback=_both_engines, help="Where to build.")
+@click.option(
+    "--engines",
+    default=",".join(engines.DEFAULT_PAIR),
+    show_default=True,
+    callback=_two_engines,
+    help="Where to build.",
+)
 @options.data_dir
 @options.warehouse
 @options.project_dir

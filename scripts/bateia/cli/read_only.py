@@ -13,7 +13,6 @@ import duckdb
 from bateia.cli import options
 from bateia.core.errors import BateiaError
 from bateia.dbt.project import find_project
-from bateia.engines.warehouse import connect
 
 
 def with_warehouse(command: Callable[..., None]) -> Callable[..., None]:
@@ -25,7 +24,7 @@ def with_warehouse(command: Callable[..., None]) -> Callable[..., None]:
     @options.as_json
     @functools.wraps(command)
     def opened(warehouse: Path | None, project_dir: Path | None, engine: str | None, **arguments: Any) -> None:
-        with _ending_at_ctrl_c(), connect(find_project(project_dir, warehouse, engine).warehouse) as con:
+        with _ending_at_ctrl_c(), find_project(project_dir, warehouse, engine).connect() as con:
             try:
                 command(con, **arguments)
             except duckdb.Error as error:

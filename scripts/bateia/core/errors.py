@@ -11,3 +11,7 @@ class DataError(BateiaError):
     """The data, or a check on it, stopped the work."""
 
     exit_code = 1
+
+
+class NoRecords(BateiaError):
+    """There is no warehouse, or bateia has never built in it."""

@@ -1,32 +1,56 @@
-"""Finds the dbt project and its warehouse, without importing dbt."""
+"""Finds the dbt project, its engine and its warehouse, without importing dbt."""
 
+import contextlib
 import os
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
+from bateia import engines
 from bateia.core.errors import BateiaError
+from bateia.dbt.profile import Profile, dbt_variable
+from bateia.engines.protocol import Engine
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
 
 DEFAULT_WAREHOUSE = "bateia.duckdb"
-ENGINES = ("duckdb", "spark")
-SPARK_SUFFIX = ".spark.duckdb"
 
 
 @dataclass(frozen=True)
 class Project:
-    """A dbt project and the DuckDB file that it builds, or that mirrors Spark's records. Paths are absolute."""
+    """A dbt project on one engine. `warehouse` is that engine's file on this machine. Paths are absolute."""
 
     folder: Path
     warehouse: Path
     throwaway: bool = False  # Written by bateia for one run, so no setting in the environment is meant for it.
+    engine_name: str = engines.DEFAULT
 
     @property
     def is_bundled(self) -> bool:
         return self.folder == bundled_folder()
 
     @property
-    def engine(self) -> str:
-        return "spark" if self.warehouse.name.endswith(SPARK_SUFFIX) else "duckdb"
+    def published_schema(self) -> str:
+        return self.setting("published_schema") or "published"
+
+    def setting(self, name: str) -> str | None:
+        """A setting that no flag gave, as the macros find it: BATEIA_<NAME>, else the project's vars."""
+        return os.environ.get(f"BATEIA_{name.upper()}") or self._profile.project_var(name, self.engine_name)
+
+    @cached_property
+    def _profile(self) -> Profile:
+        return Profile(self.folder, own=self.is_bundled)
+
+    @cached_property
+    def engine(self) -> Engine:
+        kind, profile = engines.named(self.engine_name), self._profile
+        return kind(self.warehouse, profile.settings(profile.target_of(kind.name)) if kind.profile_names_server else {})
+
+    def connect(self) -> "DuckDBPyConnection":
+        """A connection that reads the warehouse in DuckDB's SQL. Raises NoRecords if nothing was built there."""
+        return self.engine.connect()
 
 
 def bundled_folder() -> Path:
@@ -38,61 +62,51 @@ def bundled_folder() -> Path:
 def find_project(
     project_dir: Path | str | None = None, warehouse: Path | str | None = None, engine: str | None = None
 ) -> Project:
-    """The given project, else the one in this folder, else the Olist project."""
-    project = _find_project(project_dir, warehouse)
-    engine = engine or (os.environ.get("BATEIA_ENGINE") if project.engine == "duckdb" else None) or project.engine
-    if engine not in ENGINES:
-        raise BateiaError(f"The engine must be {' or '.join(ENGINES)}, not {engine!r}.")
-    if engine == project.engine:
-        return project
-    if engine == "duckdb":
-        raise BateiaError(f"{project.warehouse} is named as Spark's records are. Give DuckDB another --warehouse.")
-    name = project.warehouse.name.removesuffix(".duckdb") + SPARK_SUFFIX
-    return Project(project.folder, project.warehouse.with_name(name))
+    """The given project, else the one that dbt would find, else the Olist project."""
+    folder = _find_folder(project_dir)
+    file = None
+    if given := warehouse or os.environ.get("BATEIA_WAREHOUSE"):
+        file = Path(given).expanduser().resolve()
+    engine = engine or (file and engines.owner_of(file)) or os.environ.get("BATEIA_ENGINE")
+    if file:
+        # A file can be read with no profile at hand, and one that is named in so many words is what is meant.
+        with contextlib.suppress(BateiaError):
+            engine = engine or (None if warehouse else _target_engine(folder))
+    kind = engines.named(engine or (engines.DEFAULT if file else _target_engine(folder)))
+    return Project(folder, kind.file_for(file or _default_file(folder, kind)), engine_name=kind.name)
 
 
-def _find_project(project_dir: Path | str | None, warehouse: Path | str | None) -> Project:
-    if project_dir is None:
-        project_dir = Path() if Path("dbt_project.yml").is_file() else bundled_folder()
-    folder = Path(project_dir).resolve()
+def _find_folder(given: Path | str | None) -> Path:
+    if not (given := given or dbt_variable("PROJECT_DIR")):
+        above = (Path.cwd(), *Path.cwd().parents)
+        given = next((each for each in above if (each / "dbt_project.yml").is_file()), bundled_folder())
+    folder = Path(given).resolve()
     if not (folder / "dbt_project.yml").is_file():
         raise BateiaError(f"{folder} holds no dbt_project.yml. Point --project-dir at a dbt project.")
+    return folder
 
-    if given := warehouse or os.environ.get("BATEIA_WAREHOUSE"):
-        return Project(folder, Path(given).expanduser().resolve())
+
+def _target_engine(folder: Path) -> str:
     if folder == bundled_folder():
-        return Project(folder, Path(DEFAULT_WAREHOUSE).resolve())
-    return Project(folder, profile_path(folder, {}))
-
-
-def profiles_folder(folder: Path) -> Path:
-    """Where dbt, run in the project's folder, finds profiles.yml."""
-    if given := os.environ.get("DBT_PROFILES_DIR"):
-        return Path(given).resolve()
-    return folder if (folder / "profiles.yml").is_file() else Path.home() / ".dbt"
-
-
-def profile_path(folder: Path, overrides: dict[str, str]) -> Path:
-    """The DuckDB file that the project's profile names, with `overrides` added to the environment."""
-    import jinja2.sandbox
-    import yaml
-
-    environment = os.environ | overrides
-
-    def render(text: Any) -> str:
-        jinja = jinja2.sandbox.SandboxedEnvironment()
-        jinja.filters |= {"as_text": str, "as_native": str}
-        return jinja.from_string(str(text)).render(
-            env_var=lambda name, default=None: environment[name] if default is None else environment.get(name, default)
-        )
-
-    profiles = profiles_folder(folder) / "profiles.yml"
-    try:
-        name = environment.get("DBT_PROFILE") or yaml.safe_load((folder / "dbt_project.yml").read_bytes())["profile"]
-        profile = yaml.safe_load(profiles.read_bytes())[render(name)]
-        target = environment.get("DBT_TARGET") or render(profile.get("target", "default"))
-        return (folder / Path(render(profile["outputs"][target]["path"])).expanduser()).resolve()
-    except (OSError, KeyError, TypeError, AttributeError, yaml.YAMLError, jinja2.TemplateError) as error:
+        # Its targets are named after their engines. Any other name is meant for another project.
+        return target if (target := dbt_variable("TARGET")) in engines.NAMES and target else engines.DEFAULT
+    profile = Profile(folder)
+    if (adapter := profile.adapter(profile.default_target)) not in engines.NAMES:
         raise BateiaError(
-            f"Cannot tell the project's DuckDB file from {profiles} ({type(error).__name__}: {error})."
-        ) from error
+            f"The target {profile.default_target} is on {adapter}, and bateia runs on {', '.join(engines.NAMES)}."
+            " Choose another with DBT_TARGET."
+        )
+    return adapter
+
+
+def _default_file(folder: Path, kind: type[Engine]) -> Path:
+    if folder == bundled_folder():
+        return Path(DEFAULT_WAREHOUSE).resolve()
+    profile = Profile(folder)
+    if kind.profile_names_file:
+        return profile.file_of(profile.target_of(kind.name))
+    # The lookup store lies beside the file, so every engine of a project finds the same one.
+    with contextlib.suppress(BateiaError):
+        if file := profile.file():
+            return file
+    return folder / DEFAULT_WAREHOUSE

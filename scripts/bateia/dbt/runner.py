@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bateia.core.errors import BateiaError
-from bateia.dbt.project import Project, profile_path, profiles_folder
-from bateia.engines import spark
+from bateia.dbt.profile import Profile, profiles_folder
+from bateia.dbt.project import Project
 from bateia.sink.records import Run
 
 
@@ -28,11 +28,12 @@ class Progress:
 
 @dataclass(frozen=True)
 class Outcome:
-    """How dbt ended. `run` is the record that it left, and `error` what it raised."""
+    """How dbt ended. `run` is the record that it left, `error` what it raised, and `warnings` are its own."""
 
     success: bool
     error: str | None
     run: Run | None
+    warnings: tuple[str, ...] = ()
 
 
 def run_dbt(
@@ -42,44 +43,37 @@ def run_dbt(
     on_progress: Callable[[Progress], None] | None = None,
 ) -> Outcome:
     """Run a dbt command. Settings that are not None travel as BATEIA_* variables, which keep dbt's saved parse."""
+    project.engine.check_installed()
     variables = {f"BATEIA_{name.upper()}": str(value) for name, value in settings.items() if value is not None}
-    variables["BATEIA_WAREHOUSE"] = str(project.warehouse)
+    variables |= {"BATEIA_WAREHOUSE": str(project.warehouse), "BATEIA_ENGINE": project.engine.name}
     # dbt runs in another folder than this process.
     if (exports := os.environ.get("BATEIA_EXPORT_DIR")) and "://" not in exports:
         variables["BATEIA_EXPORT_DIR"] = str(Path(exports).expanduser().absolute())
-    options, inherited = ["--project-dir", str(project.folder)], dict(os.environ)
-    variables["BATEIA_ENGINE"] = project.engine
-    if project.engine == "spark":
-        spark.check_installed()
-        options += ["--target", "spark"]
-    if project.is_bundled or project.throwaway:
-        options += ["--no-write-json"]
+
+    folder, inherited = project.folder, dict(os.environ)
+    options = ["--project-dir", str(folder)]
     if project.is_bundled:
         # The project may be read-only. dbt parses again when the warehouse's path changes, so it gets only the name.
-        folder, cache = project.warehouse.parent, _cache_folder(project)
+        folder, cache = project.warehouse.parent, str(_cache_folder(project))
         variables["BATEIA_WAREHOUSE"] = project.warehouse.name
-        options += ["--profiles-dir", str(project.folder), "--target-path", str(cache), "--log-path", str(cache)]
+        options += ["--no-write-json", "--profiles-dir", str(project.folder), "--target-path", cache]
+        options += ["--log-path", cache, "--profile", "bateia", "--target", project.engine.name]
     elif project.throwaway:
-        folder = project.folder
         inherited = {name: value for name, value in inherited.items() if not name.startswith(("BATEIA_", "DBT_"))}
-        options += ["--profiles-dir", str(folder)]
+        options += ["--no-write-json", "--profiles-dir", str(folder)]
     else:
-        folder = project.folder
-        options += ["--profiles-dir", str(profiles_folder(folder))]
-        if project.engine == "duckdb" and (named := profile_path(folder, variables)) != project.warehouse:
-            raise BateiaError(
-                f"The project's profile builds {named}, not {project.warehouse}. To choose the file from outside, set"
-                " its path to \"{{ env_var('BATEIA_WAREHOUSE', 'bateia.duckdb') }}\"."
-            )
+        options += ["--profiles-dir", str(profiles_folder(folder)), *_target(project, Profile(folder, variables))]
     project.warehouse.parent.mkdir(parents=True, exist_ok=True)
 
     command = [sys.executable, "-P", "-m", "bateia.dbt.worker", *arguments, *options]
     with _start(command, folder, inherited | variables) as worker:
-        assert worker.stdout is not None
+        assert worker.stdin is not None and worker.stdout is not None
         try:
-            with contextlib.suppress(EOFError, pickle.UnpicklingError):
+            with contextlib.suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
+                with worker.stdin:
+                    pickle.dump(project.engine, worker.stdin)
                 while not isinstance(message := pickle.load(worker.stdout), Outcome):
-                    if on_progress:
+                    if message and on_progress:
                         on_progress(message)
                 return message
         except KeyboardInterrupt:
@@ -89,6 +83,17 @@ def run_dbt(
         code = worker.wait()
     cause = f"by {signal.Signals(-code).name}" if code < 0 else f"with code {code}"
     raise BateiaError(f"dbt ended {cause} before it finished. `published` is whole, and the next build carries on.")
+
+
+def _target(project: Project, profile: Profile) -> list[str]:
+    """The flag that sends dbt to the project's warehouse. It costs the saved parse, so it is left out if it can be."""
+    target = profile.target_of(project.engine.name)
+    if project.engine.profile_names_file and (named := profile.file_of(target)) != project.warehouse:
+        raise BateiaError(
+            f"The project's profile builds {named}, not {project.warehouse}. To choose the file from outside, set"
+            " its path to \"{{ env_var('BATEIA_WAREHOUSE', 'bateia.duckdb') }}\"."
+        )
+    return [] if target == profile.default_target else ["--target", target]
 
 
 def _start(command: list[str], folder: Path, environment: dict[str, str]) -> "subprocess.Popen[bytes]":
@@ -102,4 +107,5 @@ def _start(command: list[str], folder: Path, environment: dict[str, str]) -> "su
 
 def _cache_folder(project: Project) -> Path:
     root = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return root / "bateia" / hashlib.sha256(bytes(project.folder / project.warehouse.name)).hexdigest()[:16]
+    place = project.folder / project.engine.name / project.warehouse.name
+    return root / "bateia" / hashlib.sha256(bytes(place)).hexdigest()[:16]

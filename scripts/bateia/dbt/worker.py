@@ -1,4 +1,4 @@
-"""The process that runs dbt. It sends pickled `Progress` and one `Outcome` to the `run_dbt` that started it."""
+"""The process that runs dbt. `run_dbt` sends it the pickled engine, and gets back `Progress` and one `Outcome`."""
 
 import gc
 import os
@@ -7,59 +7,60 @@ import re
 import signal
 import sys
 import threading
-from pathlib import Path
-from typing import Any, BinaryIO
+import time
+from typing import TYPE_CHECKING, BinaryIO
 
 import duckdb
 
+from bateia.core.errors import BateiaError, NoRecords
 from bateia.dbt.runner import Outcome, Progress
-from bateia.engines import locks
-from bateia.sink.records import Run, read_run
+from bateia.engines.protocol import Engine, Session
+from bateia.sink.amending import record_failure
+from bateia.sink.records import read_run
+
+if TYPE_CHECKING:
+    from bateia.dbt.compat import Event
 
 _QUIET = ["--log-level", "none", "--log-level-file", "none", "--no-use-colors", "--no-send-anonymous-usage-stats"]
 
 
 class _Listener:
-    """Turns dbt's events into progress."""
+    """Turns dbt's events into progress, and keeps its warnings and errors."""
 
     def __init__(self, pipe: BinaryIO) -> None:
-        self.pipe, self.lock = pipe, threading.Lock()
+        self.pipe, self.lock = pipe, threading.RLock()
         self.run_id, self.done, self.total = "", 0, 0
-        self.errors: list[str] = []
+        self.said: dict[str, list[str]] = {"warning": [], "error": []}
 
-    def __call__(self, event: Any) -> None:
-        name = event.info.name
-        if name == "ConcurrencyLine":
-            self.run_id, self.total = event.info.invocation_id, event.data.node_count
-        elif name in ("RunResultError", "RunningOperationCaughtError"):
-            self.errors.append(event.info.msg.strip())
-        elif name in ("NodeStart", "NodeFinished"):
+    def hear(self, event: "Event | None") -> None:
+        if event is None:
+            return
+        if event.kind == "began":
+            self.run_id, self.total = event.text, event.nodes
+        elif event.kind in self.said:
+            self.said[event.kind].append(event.text)
+        else:
             with self.lock:
-                self.done += name == "NodeFinished"
-                node = event.data.node_info
-                self.send(Progress(self.done, self.total, "checks" if "test" in node.resource_type else node.node_name))
+                self.done += event.kind == "node_finished"
+                self.send(Progress(self.done, self.total, event.text))
 
-    def send(self, message: Progress | Outcome) -> None:
-        pickle.dump(message, self.pipe)
-        self.pipe.flush()
+    def send(self, message: Progress | Outcome | None) -> None:
+        with self.lock:
+            try:
+                pickle.dump(message, self.pipe)
+                self.pipe.flush()
+            except OSError:
+                os._exit(1)
 
-
-def _end_with_parent() -> None:
-    os.read(0, 1)
-    os._exit(1)
-
-
-def _wait_for_locks() -> None:
-    """dbt-duckdb opens the file seconds after it starts, and only a project with the plugin would wait for it."""
-    module: Any = duckdb
-    connect = module.connect
-    module.connect = lambda database=":memory:", **options: locks.when_free(
-        Path(database).absolute(), lambda: connect(database, **options)
-    )
+    def end_with_parent(self) -> None:
+        """Writing fails once nobody reads. A thread that waited on standard input would hang git on Windows."""
+        while True:
+            self.send(None)
+            time.sleep(0.1)
 
 
 def _plain(error: str) -> str:
-    """An error without Spark's Java stack, and a refusal of bateia's without what dbt wraps it in."""
+    """An error without a Java stack, and a refusal of bateia's without what dbt wraps it in."""
     error = re.split(r"\s*\n *(?:JVM stacktrace:|\tat )", error)[0]
     refusal = re.fullmatch(
         r"(?>[^\n]*(?:Error|failed)[^\n]*\n)+ *bateia: (.*?)(?:\n *\n *> in macro .*)?", error, re.DOTALL
@@ -67,25 +68,28 @@ def _plain(error: str) -> str:
     return re.sub(r"\n {2}", "\n", refusal[1]) if refusal else error
 
 
-def _record_and_close(run_id: str, error: str | None) -> Run | None:
-    """Read on dbt's own connection, since a waiting build takes the file as soon as it is closed."""
-    from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+def _run(engine: Engine, session: Session, listener: _Listener) -> Outcome:
+    from dbt.cli.main import dbtRunner
 
-    connections: Any = DuckDBConnectionManager
+    from bateia.dbt.compat import read_event
+
+    result = dbtRunner(callbacks=[lambda event: listener.hear(read_event(event))]).invoke([*sys.argv[1:], *_QUIET])
+    errors = [*listener.said["error"], *([str(result.exception).strip()] if result.exception else [])]
+    error = "\n".join(dict.fromkeys(map(_plain, errors))) or None
+    # What the macros warn of is in the record.
+    warnings = tuple(dict.fromkeys(text for text in listener.said["warning"] if not text.startswith("bateia: ")))
+    run = None
     try:
-        con = getattr(connections._ENV, "conn", None)
-        if con and error:
-            # The end hook failed, and so could not say so itself.
-            con.execute(
-                "update quality.runs set status = 'error', error = ?, finished_at = now() at time zone 'UTC'"
-                " where run_id = ? and status = 'running'",
-                [error, run_id],
-            )
-        return read_run(con, run_id) if con else None
-    except duckdb.Error:
-        return None
-    finally:
-        connections.close_all_connections()
+        if listener.run_id and error:
+            record_failure(session, listener.run_id, error, command=sys.argv[1], engine=engine.name)
+        if listener.run_id or result.success:
+            with session.mirror() as con:
+                run = read_run(con, listener.run_id)
+    except (NoRecords, duckdb.CatalogException):
+        pass
+    except (BateiaError, duckdb.Error) as failure:
+        return Outcome(False, error or str(failure), None, warnings)
+    return Outcome(result.success, error, run, warnings)
 
 
 def main() -> None:
@@ -94,32 +98,26 @@ def main() -> None:
     # This process leaves without unwinding, and Python's tracker, which then tidies dbt's locks, need not say so.
     os.environ["PYTHONWARNINGS"] = "ignore:resource_tracker"
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=listener.end_with_parent, daemon=True).start()
+    engine: Engine = pickle.load(sys.stdin.buffer)
 
     # Importing dbt makes many objects and no garbage.
     gc.disable()
-    from dbt.cli.main import dbtRunner
+    import dbt.cli.main  # noqa: F401
 
-    from bateia.dbt import macro_cache
+    from bateia.dbt import compat
 
-    macro_cache.install()
+    compat.keep_macros_compiled()
     gc.freeze()
     gc.set_threshold(200_000)
     gc.enable()
 
-    def invoke() -> tuple[bool, str | None, str]:
-        result = dbtRunner(callbacks=[listener]).invoke([*sys.argv[1:], *_QUIET])
-        error = str(result.exception).strip() if result.exception else "\n".join(listener.errors) or None
-        return result.success, error and _plain(error), listener.run_id
-
-    if os.environ["BATEIA_ENGINE"] == "spark":
-        from bateia.engines.spark import command
-
-        listener.send(command.run(Path(os.environ["BATEIA_WAREHOUSE"]).absolute(), invoke))
-    else:
-        _wait_for_locks()
-        success, error, run_id = invoke()
-        listener.send(Outcome(success, error, _record_and_close(run_id, error)))
+    try:
+        with engine.lock() as session:
+            outcome = _run(engine, session, listener)
+    except (BateiaError, OSError) as failure:
+        outcome = Outcome(False, str(failure), None)
+    listener.send(outcome)
     os._exit(0)
 
 

@@ -1,4 +1,4 @@
-"""Opens the warehouse for reading."""
+"""Opens a DuckDB file for reading: a warehouse, or the mirror of one."""
 
 import tempfile
 import uuid
@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 
 from bateia.core import sql
-from bateia.core.errors import BateiaError
+from bateia.core.errors import BateiaError, NoRecords
 from bateia.engines import locks
 from bateia.sink.records import FORMAT
 
@@ -15,7 +15,7 @@ from bateia.sink.records import FORMAT
 def connect(path: Path) -> duckdb.DuckDBPyConnection:
     """A read-only connection to a warehouse that bateia has built."""
     if not path.is_file():
-        raise BateiaError(f"There is no warehouse at {path}. Run `bateia build`, or give --warehouse.")
+        raise NoRecords(f"There is no warehouse at {path}. Run `bateia build`, or give --warehouse.")
     # DuckDB would spill a large query into the current folder.
     con = duckdb.connect(config={"temp_directory": str(Path(tempfile.gettempdir(), f"bateia-{uuid.uuid4().hex}"))})
     try:
@@ -37,7 +37,7 @@ def _attach(con: duckdb.DuckDBPyConnection, path: Path) -> None:
             )
         _take_built_name(con)
     except duckdb.CatalogException as error:
-        raise BateiaError(f"{path} holds no run records. Run `bateia build` first.") from error
+        raise NoRecords(f"{path} holds no run records. Run `bateia build` first.") from error
     except duckdb.Error as error:
         raise BateiaError(f"Cannot open {path}: {error}") from error
 

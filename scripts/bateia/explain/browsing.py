@@ -8,7 +8,6 @@ from duckdb import DuckDBPyConnection
 from bateia.compare.wording import standing
 from bateia.core import sql
 from bateia.core.errors import BateiaError, DataError
-from bateia.dbt.project import SPARK_SUFFIX
 from bateia.sink.records import Run
 from bateia.sink.runs import run_in_view
 from bateia.sink.tables import RunTables, columns_of, tables_of
@@ -21,11 +20,6 @@ def query(con: DuckDBPyConnection, text: str) -> str:
     database = con.execute("select current_database()").fetchall()[0][0]
     path = ",".join(sql.name(database, schema) for schema in ("published", "quality") if _has_schema(con, schema))
     con.execute(f"set search_path = {sql.literal(path)}")
-    # The mirror of Spark's records shows Spark's own files.
-    (file,) = con.execute("select path from duckdb_databases() where database_name = current_database()").fetchall()[0]
-    if file and file.endswith(SPARK_SUFFIX):
-        folders = [sql.literal(path) for (path,) in con.execute("from main.table_folders").fetchall()]
-        con.execute(f"set allowed_directories = [{', '.join(folders)}]")
     con.execute("set enable_external_access = false; set lock_configuration = true")
     statements = con.extract_statements(text)
     if len(statements) != 1 or statements[0].type not in _READING:

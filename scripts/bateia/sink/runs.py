@@ -8,7 +8,6 @@ from duckdb import DuckDBPyConnection
 
 from bateia.core.errors import BateiaError
 from bateia.dbt.project import find_project
-from bateia.engines.warehouse import connect
 from bateia.sink import releases
 from bateia.sink.records import Run, live_run_id, read_run, rows
 
@@ -83,11 +82,11 @@ def run_in_view(con: DuckDBPyConnection) -> Run:
 
 def list_runs(*, project_dir: Path | str | None = None, warehouse: Path | str | None = None) -> list[RunSummary]:
     """Every run, newest first."""
-    with connect(find_project(project_dir, warehouse).warehouse) as con:
+    with find_project(project_dir, warehouse).connect() as con:
         return summaries(con)
 
 
 def get_run(run: str = "latest", *, project_dir: Path | str | None = None, warehouse: Path | str | None = None) -> Run:
     """A run's record. `run` is an id, a unique start of one, `latest`, `previous` or `live`."""
-    with connect(find_project(project_dir, warehouse).warehouse) as con:
+    with find_project(project_dir, warehouse).connect() as con:
         return find_run(con, run)

@@ -99,7 +99,7 @@ def test_the_rows_behind_a_digest_are_shown(built, sample_build, record):
     with connect(built.warehouse) as con:
         run = read_run(con, record["run_id"])
     proof = prove_records(*saved(built.folder, record, lambda other: ledger(other).update(digest="0")))
-    proof = with_rows(proof, [(sample_build.warehouse, run), (built.warehouse, run)], 5)
+    proof = with_rows(proof, [(find_project(ROOT, shop.warehouse), run) for shop in (sample_build, built)], 5)
     rows = [(row["_only_in"], row["amount"]) for verdict in proof.tables for row in verdict.rows]
     assert rows == [("a.json", "62.30"), ("b.json", "62.31")]
 
@@ -109,7 +109,7 @@ def test_each_engine_has_a_file_of_its_own(tmp_path, monkeypatch):
     mirror = find_project(ROOT, tmp_path / "shop.duckdb").warehouse
     assert mirror.name == "shop.spark.duckdb"
     assert find_project(ROOT, mirror).warehouse == mirror
-    assert find_project(ROOT, tmp_path / "shop.duckdb", "duckdb").engine == "duckdb"
+    assert find_project(ROOT, tmp_path / "shop.duckdb", "duckdb").engine.name == "duckdb"
     with pytest.raises(BateiaError, match="another --warehouse"):
         find_project(ROOT, mirror, "duckdb")
 

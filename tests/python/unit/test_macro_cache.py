@@ -6,7 +6,7 @@ import pytest
 from dbt_common.clients.jinja import MacroFuzzEnvironment
 from dbt_common.exceptions import CompilationError
 
-from bateia.dbt.macro_cache import SavedTemplates
+from bateia.dbt.compat import SavedTemplates
 
 
 def call(folder, body):

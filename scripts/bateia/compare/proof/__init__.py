@@ -10,16 +10,16 @@ from bateia.compare.proof.rows import with_rows
 from bateia.compare.proof.sides import read_side, side_of
 from bateia.dbt.building import build
 from bateia.dbt.project import find_project
-from bateia.engines import spark
 
 
 def prove_engines(engines: Sequence[str], limit: int, **settings: Any) -> Proof:
     """Make a trial run on each engine, with `bateia.build`'s settings, and compare them. Nothing is published."""
     projects = [find_project(settings["project_dir"], settings["warehouse"], engine) for engine in engines]
-    spark.check_installed()
+    for project in projects:
+        project.engine.check_installed()
     runs = [build(engine=engine, publish=False, allow_shrink=True, **settings) for engine in engines]
     proof = compare(*(side_of(dataclasses.asdict(run), run.engine) for run in runs))
-    return with_rows(proof, [(project.warehouse, run) for project, run in zip(projects, runs, strict=True)], limit)
+    return with_rows(proof, list(zip(projects, runs, strict=True)), limit)
 
 
 def prove_records(first: Path, second: Path) -> Proof:

@@ -8,14 +8,14 @@ import duckdb
 
 from bateia.compare.proof.comparing import Proof, Verdict
 from bateia.core import sql
-from bateia.engines import warehouse
+from bateia.dbt.project import Project
 from bateia.sink import records
 from bateia.sink.records import Run
 from bateia.sink.tables import columns_of, tables_of
 
 
-def with_rows(proof: Proof, runs: list[tuple[Path, Run]], limit: int) -> Proof:
-    """The proof with up to `limit` rows from each run, given with its warehouse, for each table that differs."""
+def with_rows(proof: Proof, runs: list[tuple[Project, Run]], limit: int) -> Proof:
+    """The proof with up to `limit` rows from each run, given with its project, for each table that differs."""
     built = [{data.name for data in run.datasets if data.role == "output"} for _, run in runs]
     tables, notes = [], list(proof.notes)
     for verdict in proof.tables:
@@ -29,12 +29,12 @@ def with_rows(proof: Proof, runs: list[tuple[Path, Run]], limit: int) -> Proof:
 
 
 def _differing(
-    verdict: Verdict, runs: list[tuple[Path, Run]], labels: list[str], limit: int
+    verdict: Verdict, runs: list[tuple[Project, Run]], labels: list[str], limit: int
 ) -> list[dict[str, str | None]] | None:
     with TemporaryDirectory(prefix="bateia-") as scratch, duckdb.connect(config={"temp_directory": scratch}) as con:
-        for side, (path, run) in enumerate(runs):
+        for side, (project, run) in enumerate(runs):
             copy = Path(scratch, f"{side}.parquet")
-            with warehouse.connect(path) as source:
+            with project.connect() as source:
                 if not (relation := tables_of(source, run).relations.get(verdict.name)):
                     return None
                 source.execute(f"copy (from {relation}) to {sql.literal(str(copy))}")

@@ -5,17 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+from bateia import engines
 from bateia.core.errors import BateiaError
 from bateia.sink.records import FORMAT
 
-# DuckDB's names for the types that Spark calls otherwise.
-_SPARK_NAMES = {
-    "varchar": "string",
-    "integer": "int",
-    "blob": "binary",
-    "timestamp": "timestamp_ntz",
-    "timestamp with time zone": "timestamp",
-}
 # Only these details are sums of the data. Others name files, clocks and forms.
 _EXACT_DETAILS = ("reconcile", "max_quarantine_rate")
 _Value = TypeVar("_Value")
@@ -72,7 +65,7 @@ def side_of(record: dict[str, Any], label: str) -> Side:
 
 
 def _table_facts(data: dict[str, Any], engine: str) -> dict[str, Any]:
-    columns = {f"column {name}": _type_name(type_, engine) for name, type_ in data["form"]["columns"].items()}
+    columns = {f"column {name}": engines.common_type(engine, type_) for name, type_ in data["form"]["columns"].items()}
     order = {"column order": list(data["form"]["columns"])}
     return columns | order | {"rows": _typed(data["rows"], int), "digest": _typed(data["digest"], str)}
 
@@ -83,12 +76,6 @@ def _check_facts(check: dict[str, Any]) -> dict[str, Any]:
     if check["kind"] != "volume_change":
         facts |= {"failed rows": check["failed_rows"], "total rows": check["total_rows"]}
     return facts | ({"detail": check["detail"]} if check["kind"] in _EXACT_DETAILS else {})
-
-
-def _type_name(type_: str, engine: str) -> str:
-    if engine != "duckdb":
-        return type_
-    return f"array<{_type_name(type_[:-2], engine)}>" if type_.endswith("[]") else _SPARK_NAMES.get(type_, type_)
 
 
 def _typed(value: object, wanted: type[_Value]) -> _Value:

@@ -1,60 +1,34 @@
-"""What dbt's process does around a dbt command on Spark."""
+"""Spark while one dbt command runs on it."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import duckdb
-from dbt.adapters.spark.impl import SparkAdapter
+from duckdb import DuckDBPyConnection
 from pyspark.sql import SparkSession
 
 from bateia import plugin
 from bateia.core.errors import BateiaError
-from bateia.dbt.runner import Outcome
 from bateia.engines import warehouse
+from bateia.engines.protocol import Session
 from bateia.engines.spark import leftovers, mirror, seeds, session
-from bateia.export import export_for_dbt
-from bateia.sink.records import read_run
 
 
-def run(records: Path, invoke: Callable[[], tuple[bool, str | None, str]]) -> Outcome:
-    """Open Spark, let `invoke` run dbt and give its success, error and run id, and mirror the sink into `records`."""
-    try:
-        with session.opened(records.with_suffix("")) as spark:
-            _offer_python(spark, records)
-            success, error, run_id = invoke()
-            if not run_id and not success:
-                return Outcome(success, error, None)
-            try:
-                mirror.refresh(spark, records)
-            except Exception as failure:
-                return Outcome(False, error or f"Cannot read Spark's records: {session.reason(failure)}", None)
-            with warehouse.connect(records) as con:
-                return Outcome(success, error, read_run(con, run_id))
-    except (BateiaError, OSError) as failure:
-        return Outcome(False, str(failure), None)
+class SparkCommand(Session):
+    def __init__(self, spark: SparkSession, records: Path) -> None:
+        self.spark, self.records, self.folder = spark, records, records.with_suffix("")
+        plugin.offer("spark", self, self.folder, clear_leftovers=partial(leftovers.clear, spark))
 
+    def load(self, con: DuckDBPyConnection, table: str, **seed: Any) -> dict[str, Any]:
+        return seeds.load_seed(self.spark, self.folder / "inputs", con, table, **seed)
 
-def _offer_python(spark: SparkSession, records: Path) -> None:
-    """dbt-spark has no plugins, so its adapter gets the one method through which macros call Python."""
-    folder = records.with_suffix("")
-    own: dict[str, Callable[..., Any]] = {
-        "load_seed": partial(seeds.load_seed, spark, folder / "inputs"),
-        "clear_leftovers": partial(leftovers.clear, spark),
-        "export": partial(_export, spark, records),
-    }
+    def mirror(self) -> DuckDBPyConnection:
+        try:
+            mirror.refresh(self.spark, self.records)
+        except Exception as failure:
+            raise BateiaError(f"Cannot read Spark's records: {session.reason(failure)}") from failure
+        return warehouse.connect(self.records)
 
-    def call_bateia(_: SparkAdapter, call: dict[str, Any]) -> None:
-        with duckdb.connect(config={"temp_directory": str(folder / "spill")}) as con:
-            plugin.answer(call, con, own.get(call["function"]))
-
-    adapter: Any = SparkAdapter
-    adapter.call_bateia = call_bateia
-    adapter._available_ |= {"call_bateia"}
-
-
-def _export(spark: SparkSession, records: Path, _: duckdb.DuckDBPyConnection, **settings: str) -> str:
-    mirror.refresh(spark, records)
-    with warehouse.connect(records) as con:
-        return export_for_dbt(con, **settings)
+    def write(self, statement: str, values: Sequence[object]) -> None:
+        """Spark cannot change a row, so a run that dbt left open stays so until the next one starts."""

@@ -1,0 +1,84 @@
+"""Every use that Python makes of dbt's internals. tests/python/unit/test_compat.py fails when dbt changes one."""
+
+import contextlib
+import importlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Any, Literal
+
+import jinja2
+from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+from dbt_common.clients import jinja as dbt_jinja
+from duckdb import DuckDBPyConnection
+
+ERROR_EVENTS = ("RunResultError", "RunningOperationCaughtError")
+# Warnings that only repeat a test's result, which the run's record holds.
+RESULT_EVENTS = ("LogTestResult", "LogNodeResult", "RunResultWarning", "RunResultWarningMessage", "EndOfRunSummary")
+
+
+@dataclass(frozen=True)
+class Event:
+    """One of dbt's events. `text` is the run's id when it `began`, a node's name, or a message."""
+
+    kind: Literal["began", "node_started", "node_finished", "warning", "error"]
+    text: str
+    nodes: int = 0
+
+
+def read_event(event: Any) -> Event | None:
+    name, data = event.info.name, event.data
+    if name == "ConcurrencyLine":
+        return Event("began", event.info.invocation_id, data.node_count)
+    if name in ("NodeStart", "NodeFinished"):
+        node = "checks" if "test" in data.node_info.resource_type else data.node_info.node_name
+        return Event("node_started" if name == "NodeStart" else "node_finished", node)
+    if name in ERROR_EVENTS:
+        return Event("error", event.info.msg.strip())
+    if event.info.level == "warn" and name not in RESULT_EVENTS:
+        return Event("warning", event.info.msg.removeprefix("[WARNING]").lstrip(": ").strip())
+    return None
+
+
+def open_duckdb() -> DuckDBPyConnection | None:
+    """The connection that dbt-duckdb still has after a command, unless its profile says `keep_open: false`."""
+    return getattr(DuckDBConnectionManager._ENV, "conn", None)
+
+
+def close_duckdb() -> None:
+    manager: Any = DuckDBConnectionManager
+    manager.close_all_connections()
+
+
+def add_adapter_method(adapter: str, function: Callable[..., Any]) -> None:
+    """Let macros call `adapter.<the function's name>` on the adapter of this name."""
+    adapter_class = importlib.import_module(f"dbt.adapters.{adapter}").Plugin.adapter
+    setattr(adapter_class, function.__name__, staticmethod(function))
+    adapter_class._available_ |= {function.__name__}
+
+
+class SavedTemplates(dbt_jinja.TemplateCache):
+    """dbt's cache for one process, over Jinja's own on disk, which compares each macro's text with the saved one."""
+
+    def __init__(self, folder: str | None = None) -> None:
+        super().__init__()
+        self._environment = dbt_jinja.get_environment()
+        pattern = f"bateia-{version('dbt-common')}-{version('jinja2')}-%s"
+        self._environment.bytecode_cache = jinja2.FileSystemBytecodeCache(folder, pattern)
+
+    def get_node_template(self, node: Any) -> jinja2.Template:
+        if node.macro_sql not in self.file_cache:
+            # On a damaged file, a full disk or a syntax error, dbt compiles the macro, and reports it in its own words.
+            with contextlib.suppress(Exception):
+                name = getattr(node, "unique_id", node.name)
+                loader = jinja2.DictLoader({name: node.macro_sql})
+                names = self._environment.make_globals(None)
+                self.file_cache[node.macro_sql] = loader.load(self._environment, name, names)
+        return super().get_node_template(node)
+
+
+def keep_macros_compiled() -> None:
+    """Compiling them again takes a fifth of a small build. They lie in a temporary folder that is this user's alone."""
+    if not isinstance(dbt_jinja.template_cache, SavedTemplates) and not dbt_jinja.MACRO_DEBUGGING:
+        with contextlib.suppress(OSError, RuntimeError):
+            dbt_jinja.template_cache = SavedTemplates()
