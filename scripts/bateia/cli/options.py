@@ -25,6 +25,11 @@ engine = click.option(
     type=click.Choice(engines.NAMES),
     help="Whose tables and records to use. Default: BATEIA_ENGINE, or that of dbt's target.",
 )
+published_schema = click.option(
+    "--published-schema",
+    metavar="SCHEMA",
+    help="The environment, by where it publishes. Default: BATEIA_PUBLISHED_SCHEMA, the project's vars, or published.",
+)
 date_order = click.option(
     "--date-order",
     type=click.Choice(["dmy", "mdy"]),

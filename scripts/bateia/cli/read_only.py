@@ -16,15 +16,25 @@ from bateia.dbt.project import find_project
 
 
 def with_warehouse(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds --warehouse, --project-dir, --engine and --json, and passes a read-only connection first."""
+    """Adds --warehouse, --project-dir, --engine, --published-schema and --json, and passes a read-only
+    connection first. The project is the click context's `obj`.
+    """
 
     @options.warehouse
     @options.project_dir
     @options.engine
+    @options.published_schema
     @options.as_json
     @functools.wraps(command)
-    def opened(warehouse: Path | None, project_dir: Path | None, engine: str | None, **arguments: Any) -> None:
-        with _ending_at_ctrl_c(), find_project(project_dir, warehouse, engine).connect() as con:
+    def opened(
+        warehouse: Path | None,
+        project_dir: Path | None,
+        engine: str | None,
+        published_schema: str | None,
+        **arguments: Any,
+    ) -> None:
+        project = click.get_current_context().obj = find_project(project_dir, warehouse, engine)
+        with _ending_at_ctrl_c(), project.connect(published_schema) as con:
             try:
                 command(con, **arguments)
             except duckdb.Error as error:

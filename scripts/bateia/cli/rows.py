@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from bateia.cli import output
 from bateia.core import spreadsheet
-from bateia.sink import records
+from bateia.sink import stored
 
 SCREENFUL = 40
 LIMIT_HELP = f"Print this many rows at most. Default: {SCREENFUL} in a table, all in CSV and JSON."
@@ -22,7 +22,7 @@ def print_rows(con: DuckDBPyConnection, query: str, limit: int | None, *, as_csv
     if as_csv:
         _print_csv(con.execute(spreadsheet.as_cells(con, wanted)))
     elif as_json:
-        output.print_json(_finite(records.rows(con, wanted)))
+        output.print_json(_finite(stored.rows(con, wanted)))
     else:
         most = limit or SCREENFUL
         _print_table(con.execute(f"from ({query}) limit {most + 1}"), most)

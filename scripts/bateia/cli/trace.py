@@ -30,15 +30,27 @@ def command(con: DuckDBPyConnection, run: str, everything: bool, as_json: bool) 
     release = f", release {found.release}" if found.release else ""
     output.say(f"Run {found.run_id}: {found.status}{release}", "bold")
     output.say(f"dbt {found.command} of {found.project}, {found.started_at:%Y-%m-%d %H:%M:%S} UTC{took}")
+    if found.target:
+        user = f", by {found.user_name}" if found.user_name else ""
+        output.say(f"Target {found.target} (schema {found.target_schema}), for {found.published_schema}{user}")
     if found.status == "running":
         output.say("It has not finished. If its process has died, the next run marks it interrupted.")
     if found.note:
         output.say(found.note)
     problems = [check for check in found.checks if check.status in _STYLES]
-    # The error of a stopped run repeats its failed checks.
-    told = tuple(f"{check.table_name} {check.rule}: " for check in problems)
-    if found.error and not (found.status == "stopped" and found.error.startswith(told)):
-        print_sections([Section("Error", lines=[found.error], style="red")])
+    # The error of a run that its checks stopped only repeats them.
+    repeated = found.cause == "checks" and problems
+    error = Section("Error", lines=[found.error] if found.error and not repeated else [], style="red")
+    losses = [f"{check.table_name} {check.rule} ({check.status}): {check.finding}" for check in found.losses]
+    parts = [(part.status, ", ".join(part.tables), part.reason, part.selector) for part in found.parts]
+    print_sections(
+        [
+            error,
+            Section("Losses", lines=losses, style="yellow"),
+            Section("Parts", ["Status", "Tables", "Why", "To complete it, select"], parts),
+        ]
+    )
+    problems = [check for check in problems if check not in found.losses]
     if problems:
         output.say("\nProblems", "bold")
     for check in problems:
@@ -49,16 +61,13 @@ def command(con: DuckDBPyConnection, run: str, everything: bool, as_json: bool) 
 def _print_problem(found: Trace, check: Check, most: int | None) -> None:
     output.say(f"{check.status}: {check.table_name} {check.rule}", _STYLES[check.status])
     same = (check.table_name, check.rule, check.column_name)
-    failures = [row for row in found.failures if (row.table_name, row.rule, row.column_name) == same and row.row_key]
-    # The rows below are the detail's examples in full.
-    detail = (check.detail or "").partition(" First: ")[0] if failures else check.detail
-    if check.description and check.description.rstrip(".") not in (detail or ""):
-        output.say(f"  {check.description}")
-    if detail:
-        output.say(f"  {detail}")
+    failures = [row for row in found.failures if (row.table_name, row.rule, row.column_name) == same]
+    for line in filter(None, [check.description, check.finding]):
+        output.say(f"  {line}")
     for row in failures[:most]:
         place = f"{row.source_file} line {row.source_line}" if row.source_line else None
-        output.say("    " + ": ".join(dict.fromkeys(filter(None, [place, row.row_key, row.found]))), "dim")
+        found_values = row.found or (None if place or row.row_key else pairs(row.row_data or {}))
+        output.say("    " + ": ".join(dict.fromkeys(filter(None, [place, row.row_key, found_values]))), "dim")
 
 
 def _other_checks(found: Trace, everything: bool) -> Section:
@@ -74,6 +83,7 @@ def _other_checks(found: Trace, everything: bool) -> Section:
 def _datasets(found: Trace) -> list[Section]:
     inputs, lookups, outputs = ([d for d in found.datasets if d.role == role] for role in ("input", "lookup", "output"))
     forms = [f"{d.name}: {'; '.join(d.form['adapted'])}" for d in inputs if d.form and d.form.get("adapted")]
+    carried = [d.name for d in outputs if d.built_by != found.run_id]
     unbuilt = [node.name for node in found.nodes if node.kind != "test" and node.status != "success"]
     return [
         Section(
@@ -95,8 +105,12 @@ def _datasets(found: Trace) -> list[Section]:
         Section(
             "Built",
             ["Table", "Rows", "Digest"],
-            [(d.name, d.rows, _short(d.digest)) for d in outputs],
-            [f"Not built: {', '.join(unbuilt)}."] if unbuilt else [],
+            [(d.name, d.rows, _short(d.digest)) for d in outputs if d.name not in carried],
+            [
+                f"{words}: {', '.join(names)}."
+                for words, names in (("Not built", unbuilt), ("Carried over", carried))
+                if names
+            ],
         ),
     ]
 

@@ -65,6 +65,8 @@ def _lookup(a: Dataset, b: Dataset) -> list[Cause]:
 
 
 def _input(a: Dataset, b: Dataset, same_hash: bool) -> list[Cause]:
+    if a.rows is None or b.rows is None:
+        return []
     file = (b.path or a.path or "").replace("\\", "/").rpartition("/")[2]
     rows = f"{a.rows:,} rows" if a.rows == b.rows else f"{a.rows:,} to {b.rows:,} rows"
     if bool(a.checksum) != bool(b.checksum) and file:

@@ -91,7 +91,7 @@ def choose_runs(con: DuckDBPyConnection, words: Sequence[str]) -> tuple[Run, Run
 
 def baseline(con: DuckDBPyConnection, run: Run) -> Run | None:
     """The release that a run replaced, or for a run that was not published, the live one."""
-    shown = releases.live_history(con)
+    shown = releases.live_histories(con).get(run.published_schema, [])
     earlier = shown[: shown.index(run.run_id)] if run.run_id in shown else shown
     return find_run(con, earlier[-1]) if earlier else None
 

@@ -100,7 +100,7 @@ def _new_rejects(found: Diff, before: Run, most: Limit | None) -> list[str]:
     reasons = []
     for name in sorted({part.table_name for part in found.rejects}):
         new = sum(part.rows for part in found.rejects if part.table_name == name and part.state == "new")
-        rows = sum(data.rows for data in before.datasets if data.role == "output" and data.name == name)
+        rows = sum(data.rows or 0 for data in before.datasets if data.role == "output" and data.name == name)
         if most and most.is_exceeded(new, rows):
             reasons.append(f"{name}: {new:,} newly set aside, against {rows:,} rows; --max-new-rejects is {most}.")
     return reasons

@@ -6,7 +6,7 @@ from decimal import Decimal
 from duckdb import DuckDBPyConnection
 
 from bateia.core import sql
-from bateia.sink.records import rows
+from bateia.sink import stored
 from bateia.sink.tables import RunTables
 
 
@@ -31,8 +31,8 @@ def compare_rejects(con: DuckDBPyConnection, before: RunTables, after: RunTables
         return f"""
             select table_name, failed_rules, amount, coalesce(row_key, row_data) as key,
                 row_number() over (partition by table_name, key order by failed_rules, row_data) as copy
-            from quality.rejects
-            where run_id = {sql.literal(side.run.run_id)} and table_name in [{", ".join(map(sql.literal, tables))}]"""
+            from {stored.of_run(con, "rejects", side.run.run_id)}
+            where table_name in [{", ".join(map(sql.literal, tables))}]"""
 
     query = f"""
         with paired as (
@@ -47,4 +47,4 @@ def compare_rejects(con: DuckDBPyConnection, before: RunTables, after: RunTables
             list(key order by key)[:{limit}] as keys
         from paired group by table_name, state, failed_rules
         order by list_position(['new', 'fixed', 'still'], state), table_name, failed_rules"""
-    return [Rejects(**row) for row in rows(con, query)] if tables else []
+    return stored.records(con, Rejects, query) if tables else []

@@ -48,9 +48,16 @@ class Project:
         kind, profile = engines.named(self.engine_name), self._profile
         return kind(self.warehouse, profile.settings(profile.target_of(kind.name)) if kind.profile_names_server else {})
 
-    def connect(self) -> "DuckDBPyConnection":
-        """A connection that reads the warehouse in DuckDB's SQL. Raises NoRecords if nothing was built there."""
-        return self.engine.connect()
+    def connect(self, published_schema: str | None = None) -> "DuckDBPyConnection":
+        """A connection that reads the warehouse in DuckDB's SQL, for this environment or the project's own.
+
+        Raises NoRecords if nothing was built there.
+        """
+        from bateia.sink import stored
+
+        environment, con = published_schema or self.published_schema, self.engine.connect()
+        stored.choose_environment(con, environment)
+        return con
 
 
 def bundled_folder() -> Path:

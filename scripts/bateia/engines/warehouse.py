@@ -9,7 +9,8 @@ import duckdb
 from bateia.core import sql
 from bateia.core.errors import BateiaError, NoRecords
 from bateia.engines import locks
-from bateia.sink.records import FORMAT
+from bateia.sink import stored
+from bateia.sink.tables import built_name
 
 
 def connect(path: Path) -> duckdb.DuckDBPyConnection:
@@ -30,11 +31,7 @@ def _attach(con: duckdb.DuckDBPyConnection, path: Path) -> None:
     attach = f"attach {sql.literal(str(path))} as warehouse (type duckdb, read_only); use warehouse"
     try:
         locks.when_free(path, lambda: con.execute(attach))
-        version = con.execute("select max(version) from quality.format").fetchall()[0][0]
-        if version > FORMAT:
-            raise BateiaError(
-                f"{path} has format {version}, and this bateia knows formats up to {FORMAT}. Upgrade bateia."
-            )
+        stored.refuse_newer(con, path)
         _take_built_name(con)
     except duckdb.CatalogException as error:
         raise NoRecords(f"{path} holds no run records. Run `bateia build` first.") from error
@@ -44,11 +41,7 @@ def _attach(con: duckdb.DuckDBPyConnection, path: Path) -> None:
 
 def _take_built_name(con: duckdb.DuckDBPyConnection) -> None:
     """dbt's views name the file as it was called when they were built, so it goes by that name here."""
-    query = """
-        select database_name from quality.nodes join quality.runs using (run_id)
-        where database_name is not null and engine = 'duckdb'
-        group by started_at, database_name order by started_at desc, count(*) desc limit 1"""
-    for (name,) in con.execute(query).fetchall():
+    if name := built_name(con):
         if name.lower() == "memory":
             con.execute("alter database memory set alias to scratch")
         if name.lower() != "warehouse":

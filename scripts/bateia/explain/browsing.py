@@ -8,17 +8,18 @@ from duckdb import DuckDBPyConnection
 from bateia.compare.wording import standing
 from bateia.core import sql
 from bateia.core.errors import BateiaError, DataError
+from bateia.sink import stored
 from bateia.sink.records import Run
-from bateia.sink.runs import run_in_view
-from bateia.sink.tables import RunTables, columns_of, tables_of
+from bateia.sink.runs import environments, run_in_view
+from bateia.sink.tables import RunTables, columns_of, ever_built, tables_of
 
 _READING = (duckdb.StatementType.SELECT, duckdb.StatementType.MULTI)
 
 
 def query(con: DuckDBPyConnection, text: str) -> str:
-    """One select, as a query that can be nested. Bare names are looked for in `published`, then in `quality`."""
-    database = con.execute("select current_database()").fetchall()[0][0]
-    path = ",".join(sql.name(database, schema) for schema in ("published", "quality") if _has_schema(con, schema))
+    """One select, as a query that can be nested. Bare names are looked for in the published schema, then the sink."""
+    database = stored.value(con, "select current_database()")
+    path = ",".join(sql.name(database, schema) for schema in _schemas(con) if _names(con, schema))
     con.execute(f"set search_path = {sql.literal(path)}")
     con.execute("set enable_external_access = false; set lock_configuration = true")
     statements = con.extract_statements(text)
@@ -33,10 +34,10 @@ def query(con: DuckDBPyConnection, text: str) -> str:
 def table(con: DuckDBPyConnection, name: str, run: Run | None) -> tuple[str, str]:
     """A query for a table's rows in a steady order, and where they come from.
 
-    A bare name is the table of `run`, or of the run in view. `published.` and `quality.` name those schemas.
+    A bare name is the table of `run`, or of the run in view. A published schema or `quality` may go before it.
     """
     schema, _, bare = name.rpartition(".")
-    if schema.lower() in ("published", "quality"):
+    if schema.lower() in (*_schemas(con), *environments(con)):
         return _of_schema(con, schema.lower(), bare, run)
 
     tables = tables_of(con, run or run_in_view(con))
@@ -47,13 +48,11 @@ def table(con: DuckDBPyConnection, name: str, run: Run | None) -> tuple[str, str
             raise _missing(con, tables, found)
         state = standing(tables.run.status, tables.release)
         return _ordered(con, tables.relations[found]), f"{found} in run {tables.run.run_id[:8]} ({state})"
-    if name.lower() in _names(con, "quality"):
-        return _of_schema(con, "quality", name, run)
-    query = "select distinct lower(name) from quality.nodes where kind <> 'test'"
-    ever = [row[0] for row in con.execute(query).fetchall()]
-    if bare.lower() in ever and schema.lower() in ("", *_schemas_built_in(con)):
+    if name.lower() in _names(con, stored.SCHEMA):
+        return _of_schema(con, stored.SCHEMA, name, run)
+    if any(name.lower() in (each.lower(), f"{place}.{each}".lower()) for place, each in ever_built(con)):
         raise _missing(con, tables, bare)
-    raise _unknown(name, [*tables.built_from, *_names(con, "published"), *_names(con, "quality")])
+    raise _unknown(name, [*tables.built_from, *(each for place in _schemas(con) for each in _names(con, place))])
 
 
 def _of_schema(con: DuckDBPyConnection, schema: str, name: str, run: Run | None) -> tuple[str, str]:
@@ -62,7 +61,7 @@ def _of_schema(con: DuckDBPyConnection, schema: str, name: str, run: Run | None)
     relation = sql.name(schema, name)
     if run is None:
         return _ordered(con, relation), f"{schema}.{name}"
-    if schema == "published" or "run_id" not in columns_of(con, relation):
+    if schema != stored.SCHEMA or "run_id" not in columns_of(con, relation):
         raise BateiaError(f"{schema}.{name} belongs to no one run. Leave out --run, or `{schema}.`")
     own = f"(select * from {relation} where run_id = {sql.literal(run.run_id)})"
     return _ordered(con, own), f"{schema}.{name} of run {run.run_id[:8]}"
@@ -75,7 +74,8 @@ def _ordered(con: DuckDBPyConnection, relation: str) -> str:
 
 
 def _missing(con: DuckDBPyConnection, tables: RunTables, name: str) -> DataError:
-    live = f" The live table is published.{name}." if name.lower() in _names(con, "published") else ""
+    published = stored.environment(con)
+    live = f" The live table is {published}.{name}." if name.lower() in _names(con, published) else ""
     return DataError(f"{name}: {tables.why_missing(name)} ({tables.run.status}).{live}")
 
 
@@ -86,13 +86,8 @@ def _unknown(name: str, known: list[str]) -> BateiaError:
 
 
 def _names(con: DuckDBPyConnection, schema: str) -> list[str]:
-    query = f"select lower(table_name) from information_schema.tables where table_schema = {sql.literal(schema)}"
-    return [row[0] for row in con.execute(query).fetchall()]
+    return [name.lower() for name in stored.table_names(con, schema)]
 
 
-def _has_schema(con: DuckDBPyConnection, schema: str) -> bool:
-    return bool(con.execute(f"from duckdb_schemas() where schema_name = {sql.literal(schema)}").fetchall())
-
-
-def _schemas_built_in(con: DuckDBPyConnection) -> list[str]:
-    return [row[0] for row in con.execute("select distinct lower(schema_name) from quality.nodes").fetchall()]
+def _schemas(con: DuckDBPyConnection) -> tuple[str, str]:
+    return stored.environment(con), stored.SCHEMA

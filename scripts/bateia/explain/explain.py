@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from bateia.core import sql
 from bateia.core.errors import BateiaError, DataError
 from bateia.explain.feeds import Feed, feeds
 from bateia.explain.key_rows import KeyRows, TableRows
-from bateia.sink.records import Failure, Run, from_row, rows
+from bateia.sink.records import Failure, Run, read_failures
 from bateia.sink.tables import RunTables, tables_of
 
 
@@ -44,7 +43,7 @@ def explain(con: DuckDBPyConnection, run: Run, value: str, key: str | None, limi
         value=value,
         tables=found,
         related=finder.pointed_to(found, column),
-        failures=_failures(con, run, found, f"{column}={value}"),
+        failures=_failures(con, run, found, (column, value)),
         feeds=feeds(finder, column, value, found),
         not_built=[name for name, node in tables.built_from.items() if node.status != "success"],
     )
@@ -68,15 +67,17 @@ def _find(finder: KeyRows, tables: RunTables, value: str, key: str | None) -> tu
     raise DataError(f'Run {tables.run.run_id[:8]} has no "{value}" in {", ".join(candidates)}.{partly}')
 
 
-def _failures(con: DuckDBPyConnection, run: Run, found: list[TableRows], pair: str) -> list[Failure]:
+def _failures(con: DuckDBPyConnection, run: Run, found: list[TableRows], pair: tuple[str, str]) -> list[Failure]:
     """Recorded failures that name the key or one of its lines, and that no tag on a row already tells."""
     own = [row for table in found for row in table.rows]
     lines = {(row.source_file, row.source_line) for row in own if row.source_line}
     tagged = {rule for row in own for rule in row.rules}
-    query = f"select * from quality.failures where run_id = {sql.literal(run.run_id)} order by table_name, rule"
     return [
         failure
-        for failure in (from_row(Failure, row) for row in rows(con, query))
+        for failure in read_failures(con, run.run_id)
         if failure.rule not in tagged
-        and ((failure.source_file, failure.source_line) in lines or f", {pair}, " in f", {failure.row_key}, ")
+        and (
+            (failure.source_file, failure.source_line) in lines
+            or pair in [(name.lower(), value) for name, value in (failure.key_json or {}).items()]
+        )
     ]

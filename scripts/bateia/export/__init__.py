@@ -10,6 +10,7 @@ from bateia.core.errors import BateiaError
 from bateia.export import bucket
 from bateia.export import folder as local
 from bateia.export.writing import Manifest, write_export
+from bateia.sink import stored
 
 _INTACT = "Any earlier export is still whole."
 
@@ -31,10 +32,11 @@ def export(con: DuckDBPyConnection, folder: str, file_format: str) -> Manifest:
     return manifest
 
 
-def export_for_dbt(con: DuckDBPyConnection, folder: str, file_format: str) -> str:
-    """What the macros call once `published` has changed."""
+def export_for_dbt(con: DuckDBPyConnection, folder: str, file_format: str, published_schema: str | None = None) -> str:
+    """What the macros call once a published schema has changed."""
+    stored.choose_environment(con, published_schema)
     try:
         export(con, folder, file_format)
     except BateiaError as error:
-        raise BateiaError(f"`published` has changed, and its export has not. {error}") from error
+        raise BateiaError(f"`{stored.environment(con)}` has changed, and its export has not. {error}") from error
     return folder

@@ -14,6 +14,7 @@ from duckdb import DuckDBPyConnection
 
 from bateia.core import spreadsheet, sql
 from bateia.core.errors import BateiaError
+from bateia.sink import stored
 from bateia.sink.runs import find_run
 from bateia.sink.tables import columns_of, tables_of
 
@@ -76,9 +77,8 @@ def write_export(con: DuckDBPyConnection, folder: Path, file_format: str) -> Man
         if name not in live.relations:
             raise BateiaError(f"{name} cannot be exported: {live.why_missing(name)}.")
         files.append(_write(con, live.relations[name], folder, "published", name, file_format, data.digest))
-    sink = "select table_name from duckdb_tables() where database_name = current_database() and schema_name = 'quality'"
-    for (name,) in sorted(con.execute(sink).fetchall()):
-        files.append(_write(con, sql.name("quality", name), folder, "quality", name, file_format, None))
+    for name in stored.table_names(con):
+        files.append(_write(con, sql.name(stored.SCHEMA, name), folder, stored.SCHEMA, name, file_format, None))
 
     now = datetime.now(UTC)
     place = f"export_{now:%Y%m%dT%H%M%S%f}_{live.run.run_id[:8]}"

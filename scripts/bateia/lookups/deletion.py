@@ -6,11 +6,12 @@ from bateia.core.errors import DataError, NoRecords
 from bateia.dbt.project import Project
 from bateia.lookups import pins
 from bateia.lookups.places import Places
-from bateia.sink import records
+from bateia.sink import releases
+from bateia.sink.records import read_run
 
 
 def delete(places: Places, name: str) -> list[str]:
-    """Remove all versions of a table, unless the pin file or the live release uses it. Returns their names."""
+    """Remove all versions of a table, unless the pin file or a live release uses it. Returns their names."""
     if name in pins.read(places.pin_file()):
         raise DataError(f"{name} was not deleted: {places.pin_file()} pins it. Remove the pin and build first.")
     if version := _live_version(places.project, name):
@@ -19,11 +20,8 @@ def delete(places: Places, name: str) -> list[str]:
 
 
 def _live_version(project: Project, name: str) -> str | None:
-    version: str | None = None
+    live = []
     with contextlib.suppress(NoRecords), project.connect() as con:
-        found = con.execute(
-            "select max(version) from quality.datasets where role = 'lookup' and name = ? and run_id = ?",
-            [name, records.live_run_id(con)],
-        )
-        version = found.fetchall()[0][0]
-    return version
+        live = [read_run(con, shown[-1]) for shown in releases.live_histories(con).values()]
+    read = (data for run in live if run for data in run.datasets if data.role == "lookup" and data.name == name)
+    return next((data.version for data in read if data.version), None)

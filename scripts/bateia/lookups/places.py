@@ -5,9 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import yaml
-
-from bateia.core.errors import BateiaError
 from bateia.dbt.project import Project, find_project
 from bateia.lookups.store import Store
 
@@ -40,9 +37,5 @@ class Places:
         """The absolute path of `lookups_dir` or `deps_file`, unless it is left to its default."""
         if given := getattr(self, setting) or os.environ.get(f"BATEIA_{setting.upper()}"):
             return Path(given).expanduser().absolute()
-        file = self.project.folder / "dbt_project.yml"
-        try:
-            variables = yaml.safe_load(file.read_bytes()).get("vars") or {}
-        except (yaml.YAMLError, AttributeError) as error:
-            raise BateiaError(f"{file} is not a dbt project file: {error}") from error
-        return self.project.folder / Path(str(variables[setting])).expanduser() if variables.get(setting) else None
+        declared = self.project.setting(setting)
+        return self.project.folder / Path(declared).expanduser() if declared else None

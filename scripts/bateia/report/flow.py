@@ -70,7 +70,7 @@ def _from_ledger(con: DuckDBPyConnection, release: Release) -> dict[str, list[Br
 
 def _from_record(run: Run) -> dict[str, list[Branch]]:
     sources = {
-        data.name: [Branch("kept", None, data.rows, None)]
+        data.name: [Branch("kept", None, data.rows or 0, None)]
         for data in run.datasets
         if data.role == "output" and not data.rejects_of
     }

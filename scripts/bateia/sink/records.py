@@ -1,24 +1,17 @@
 """A run's record, read from the sink."""
 
-import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from bateia.core import sql
+from bateia.sink import releases, stored
+from bateia.sink.stored import rows as rows
 
-if TYPE_CHECKING:
-    from _typeshed import DataclassInstance
-
+# Of a record as JSON, which only ever gains keys. The sink has a format of its own.
 FORMAT = 1
-_JSON_COLUMNS = {
-    *("settings", "versions", "form", "parents", "feeds", "row_data"),
-    *("key_columns", "amount_columns", "amount_by", "month_columns"),
-}
-_Record = TypeVar("_Record", bound="DataclassInstance")
 
 
 @dataclass(frozen=True)
@@ -37,16 +30,23 @@ class Check:
     detail: str | None
     critical: bool
     description: str | None
+    finding: str | None = None
+    measured: str | None = None
+    expected: str | None = None
+    warn_above: str | None = None
+    fail_above: str | None = None
+    unit: str | None = None
+    facts: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """A row of `quality.datasets`."""
+    """A row of `quality.datasets`. A source that was not read whole has no `rows` and no `digest`."""
 
     name: str
     role: str
-    rows: int
-    digest: str
+    rows: int | None
+    digest: str | None
     path: str | None
     size: int | None
     checksum: str | None
@@ -57,6 +57,8 @@ class Dataset:
     amount_by: list[str] | None
     month_columns: list[str] | None
     rejects_of: str | None
+    fingerprint: str | None = None
+    built_by: str | None = None
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,8 @@ class Node:
     description: str | None
     source_hash: str
     compiled_hash: str | None
+    node_id: str | None = None
+    code_hash: str | None = None
 
 
 @dataclass(frozen=True)
@@ -90,6 +94,18 @@ class Failure:
     source_file: str | None
     source_line: int | None
     row_data: dict[str, str | None] | None
+    key_json: dict[str, str | None] | None = None
+
+
+@dataclass(frozen=True)
+class Part:
+    """A row of `quality.parts`: published tables that `moved` together, or were `held`, and what would move them."""
+
+    part: int
+    status: str
+    tables: list[str]
+    reason: str | None
+    selector: str | None
 
 
 @dataclass(frozen=True)
@@ -124,51 +140,54 @@ class Run:
     checks: list[Check]
     datasets: list[Dataset]
     set_aside: list[SetAside]
+    target: str | None = None
+    target_schema: str | None = None
+    user_name: str | None = None
+    published_schema: str = stored.DEFAULT_ENVIRONMENT
+    cause: str | None = None
+    partial: str | None = None
+    selected: list[str] | None = None
+    parts: list[Part] = field(default_factory=list)
+
+    @property
+    def losses(self) -> list[Check]:
+        """The tables that were emptied, shrank, went away or lost rules."""
+        return [check for check in self.checks if check.kind == "loss"]
 
 
 def read_run(con: DuckDBPyConnection, run_id: str) -> Run | None:
-    """The record of the run with exactly this id."""
-    this_run = f"where run_id = {sql.literal(run_id)}"
-    runs = rows(con, f"select * from quality.runs {this_run}")
-    if not runs:
-        return None
-    checks = rows(con, f"select * from quality.checks {this_run} order by table_name, rule, column_name")
-    datasets = rows(con, f"select * from quality.datasets {this_run} order by role, name")
-    set_aside = rows(
+    """The record of the run with exactly this id, in any environment."""
+
+    def own(table: str) -> str:
+        return f"from {stored.of_run(con, table, run_id)}"
+
+    set_aside = f"""
+        select table_name, failed_rules, count(*) as rows, sum(amount) as amount
+        {own("rejects")} group by all order by table_name, rows desc, failed_rules"""
+    found = stored.records(
         con,
-        f"""select table_name, failed_rules, count(*) as rows, sum(amount) as amount
-        from quality.rejects {this_run} group by all order by table_name, rows desc, failed_rules""",
+        Run,
+        own("runs"),
+        format=FORMAT,
+        checks=stored.records(con, Check, f"{own('checks')} order by table_name, rule, column_name"),
+        datasets=stored.records(con, Dataset, f"{own('datasets')} order by role, name"),
+        set_aside=stored.records(con, SetAside, set_aside),
+        parts=stored.records(con, Part, f"{own('parts')} order by part"),
     )
-    parts = {
-        "format": FORMAT,
-        "checks": [from_row(Check, row) for row in checks],
-        "datasets": [from_row(Dataset, row) for row in datasets],
-        "set_aside": [SetAside(**row) for row in set_aside],
-    }
-    return from_row(Run, runs[0] | parts)
+    return found[0] if found else None
 
 
 def read_nodes(con: DuckDBPyConnection, run_id: str) -> list[Node]:
     """The nodes of a run, by name."""
-    query = f"select * from quality.nodes where run_id = {sql.literal(run_id)} order by name"
-    return [from_row(Node, row) for row in rows(con, query)]
+    return stored.records(con, Node, f"from {stored.of_run(con, 'nodes', run_id)} order by name")
+
+
+def read_failures(con: DuckDBPyConnection, run_id: str) -> list[Failure]:
+    """The first rows that broke each check of a run, in the order of their files."""
+    order = "table_name, rule, source_file, source_line, row_key, row_data"
+    return stored.records(con, Failure, f"from {stored.of_run(con, 'failures', run_id)} order by {order}")
 
 
 def live_run_id(con: DuckDBPyConnection) -> str | None:
-    """The run whose release `published` shows."""
-    query = "select max_by(run_id, sequence) from quality.releases where event in ('published', 'rolled_back')"
-    run_id: str | None = con.execute(query).fetchall()[0][0]
-    return run_id
-
-
-def rows(con: DuckDBPyConnection, query: str) -> list[dict[str, Any]]:
-    """A query's rows, by column name."""
-    result = con.execute(query)
-    names = [column[0] for column in result.description]
-    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
-
-
-def from_row(record: type[_Record], row: dict[str, Any]) -> _Record:
-    """A record from a row of the sink, with its JSON columns read."""
-    values = {field.name: row[field.name] for field in fields(record)}
-    return record(**values | {name: json.loads(values[name]) for name in _JSON_COLUMNS & values.keys() if values[name]})
+    """The run whose release the environment's published schema shows."""
+    return next(reversed(releases.live_history(con)), None)

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from duckdb import DuckDBPyConnection
 
-from bateia.sink.records import live_run_id, rows
+from bateia.sink import stored
 
 _GOING_LIVE = ("published", "rolled_back")
 
@@ -18,27 +18,35 @@ class Event:
     event: str
     run_id: str
     schema_name: str
+    published_schema: str
 
 
-def events(con: DuckDBPyConnection) -> list[Event]:
-    """All events, oldest first."""
-    query = "select happened_at, event, run_id, schema_name from quality.releases order by sequence"
-    return [Event(**row) for row in rows(con, query)]
+def events(con: DuckDBPyConnection, *, everywhere: bool = False) -> list[Event]:
+    """The environment's events, or those of all environments, oldest first."""
+    return stored.records(con, Event, f"from {stored.table(con, 'releases', everywhere=everywhere)} order by sequence")
 
 
-def states(con: DuckDBPyConnection) -> dict[str, str]:
-    """For each run that made a release: `live`, `kept`, `trial` or `pruned`."""
-    found = {each.run_id: "kept" if each.event in _GOING_LIVE else each.event for each in events(con)}
-    live = live_run_id(con)
-    return found | {live: "live"} if live else found
+def live_histories(con: DuckDBPyConnection) -> dict[str, list[str]]:
+    """For each published schema, the runs that it has shown, in order. The last is live."""
+    shown: dict[str, list[str]] = {}
+    for each in events(con, everywhere=True):
+        if each.event in _GOING_LIVE:
+            shown.setdefault(each.published_schema, []).append(each.run_id)
+    return shown
 
 
 def live_history(con: DuckDBPyConnection) -> list[str]:
-    """The runs that `published` has shown, in order. One that was rolled back to comes again."""
-    return [each.run_id for each in events(con) if each.event in _GOING_LIVE]
+    """The runs that the environment has shown, in order. One that was rolled back to comes again."""
+    return live_histories(con).get(stored.environment(con), [])
+
+
+def states(con: DuckDBPyConnection) -> dict[str, str]:
+    """For each run that made a release: `live`, `kept`, `trial` or `pruned`, in its own environment."""
+    found = {each.run_id: "kept" if each.event in _GOING_LIVE else each.event for each in events(con, everywhere=True)}
+    return found | {shown[-1]: "live" for shown in live_histories(con).values()}
 
 
 def schema_of(con: DuckDBPyConnection, run_id: str) -> str | None:
     """The schema that holds a run's release, unless it made none or it was pruned."""
-    own = [each for each in events(con) if each.run_id == run_id]
+    own = [each for each in events(con, everywhere=True) if each.run_id == run_id]
     return own[-1].schema_name if own and own[-1].event != "pruned" else None

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
 from bateia.core.errors import BateiaError
-from bateia.dbt.project import find_project
-from bateia.sink import releases
-from bateia.sink.records import Run, live_run_id, read_run, rows
+from bateia.sink import releases, stored
+from bateia.sink.records import Run, read_run
+
+# `dbt test` writes no table, but as `bateia publish` it releases those that earlier runs wrote.
+_IS_BUILD = "(command <> 'test' or coalesce((settings ->> 'publish_built') = 'true', false))"
 
 
 @dataclass(frozen=True)
@@ -27,30 +28,60 @@ class RunSummary:
     warned: int
     set_aside: int
     error: str | None
+    cause: str | None = None
+    target: str | None = None
+    user_name: str | None = None
+    parts_moved: int = 0
+    parts_held: int = 0
+    losses: int = 0
 
 
 def summaries(con: DuckDBPyConnection, limit: int | None = None) -> list[RunSummary]:
-    """The latest runs, newest first."""
+    """The environment's latest runs, newest first."""
     query = f"""
         with checked as (
-            select run_id, count(*) filter (status <> 'skipped') as checks,
+            select run_id, count(*) filter (status <> 'skipped') as checks, count(*) filter (kind = 'loss') as losses,
                 count(*) filter (status = 'fail') as failed, count(*) filter (status = 'warn') as warned
-            from quality.checks group by run_id
+            from {stored.table(con, "checks")} group by run_id
         ),
-        rejected as (select run_id, count(*) as set_aside from quality.rejects group by run_id)
-        select run_id, started_at, finished_at, command, status, error,
-            coalesce(columns(['checks', 'failed', 'warned', 'set_aside']), 0)
-        from quality.runs left join checked using (run_id) left join rejected using (run_id)
+        rejected as (select run_id, count(*) as set_aside from {stored.table(con, "rejects")} group by run_id),
+        parts as (
+            select run_id, count(*) filter (status = 'moved') as parts_moved,
+                count(*) filter (status = 'held') as parts_held
+            from {stored.table(con, "parts")} group by run_id
+        )
+        select run_id, started_at, finished_at, command, status, error, cause, target, user_name,
+            coalesce(columns(['checks', 'failed', 'warned', 'losses', 'set_aside', 'parts_moved', 'parts_held']), 0)
+        from {stored.table(con, "runs")}
+        left join checked using (run_id) left join rejected using (run_id) left join parts using (run_id)
         order by started_at desc limit {"all" if limit is None else int(limit)}"""
     states = releases.states(con)
-    return [RunSummary(**row, release=states.get(row["run_id"])) for row in rows(con, query)]
+    return [RunSummary(**row, release=states.get(row["run_id"])) for row in stored.rows(con, query)]
+
+
+def run_ids(con: DuckDBPyConnection, *, builds: bool = False, everywhere: bool = False) -> list[str]:
+    """The environment's runs, newest first: all of them, or only those that wrote or released tables."""
+    runs = stored.table(con, "runs", everywhere=everywhere)
+    query = f"select run_id from {runs} where {_IS_BUILD if builds else 'true'} order by started_at desc"
+    return [run_id for (run_id,) in con.execute(query).fetchall()]
+
+
+def environments(con: DuckDBPyConnection) -> list[str]:
+    """Every published schema that a run was meant for."""
+    query = f"select distinct published_schema from {stored.table(con, 'runs', everywhere=True)} order by 1"
+    return [name for (name,) in con.execute(query).fetchall()]
 
 
 def find_run(con: DuckDBPyConnection, word: str = "latest") -> Run:
-    """The run that an id, a unique start of one, `latest`, `previous` or `live` names."""
-    ids = [row[0] for row in con.execute("select run_id from quality.runs order by started_at desc").fetchall()]
+    """The environment's `latest`, `previous` or `live` run, or any run by its id or a unique start of it."""
+    ids = run_ids(con, everywhere=word not in ("latest", "previous", "live"))
+    if not ids and (others := environments(con)):
+        raise BateiaError(
+            f"No run was meant for the schema {stored.environment(con)}. "
+            f"Choose {' or '.join(others)} with --published-schema."
+        )
     if word == "live":
-        found, missing = [live_run_id(con)], "Nothing has been published yet."
+        found, missing = releases.live_history(con)[-1:], "Nothing has been published yet."
     elif word == "latest":
         found, missing = ids[:1], "The warehouse holds no run. Run `bateia build` first."
     elif word == "previous":
@@ -59,18 +90,17 @@ def find_run(con: DuckDBPyConnection, word: str = "latest") -> Run:
         found = [run_id for run_id in ids if word and run_id.startswith(word.lower())]
         missing = f'No run starts with "{word}". Give an id from `bateia runs`, or latest, previous or live.'
     if len(found) > 1:
-        some = ", ".join(str(run_id)[:13] for run_id in found[:5])
+        some = ", ".join(run_id[:13] for run_id in found[:5])
         raise BateiaError(f'{len(found)} runs start with "{word}": {some}. Give more of the id.')
-    run = read_run(con, found[0]) if found and found[0] else None
+    run = read_run(con, found[0]) if found else None
     if run is None:
         raise BateiaError(missing)
     return run
 
 
 def latest_build(con: DuckDBPyConnection) -> Run:
-    """The latest run that wrote tables, whose work is what dbt's own schemas hold. `dbt test` writes none."""
-    query = "select max_by(run_id, started_at) from quality.runs where command <> 'test'"
-    return find_run(con, con.execute(query).fetchall()[0][0] or "latest")
+    """The environment's latest run that wrote or released tables."""
+    return find_run(con, next(iter(run_ids(con, builds=True)), "latest"))
 
 
 def run_in_view(con: DuckDBPyConnection) -> Run:
@@ -78,15 +108,3 @@ def run_in_view(con: DuckDBPyConnection) -> Run:
     run = latest_build(con)
     since = [each for each in releases.events(con) if each.event == "rolled_back" and each.happened_at > run.started_at]
     return find_run(con, since[-1].run_id) if since else run
-
-
-def list_runs(*, project_dir: Path | str | None = None, warehouse: Path | str | None = None) -> list[RunSummary]:
-    """Every run, newest first."""
-    with find_project(project_dir, warehouse).connect() as con:
-        return summaries(con)
-
-
-def get_run(run: str = "latest", *, project_dir: Path | str | None = None, warehouse: Path | str | None = None) -> Run:
-    """A run's record. `run` is an id, a unique start of one, `latest`, `previous` or `live`."""
-    with find_project(project_dir, warehouse).connect() as con:
-        return find_run(con, run)

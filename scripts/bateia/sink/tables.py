@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from duckdb import DuckDBPyConnection
 
 from bateia.core import sql
-from bateia.sink import releases
+from bateia.sink import releases, stored
 from bateia.sink.records import Dataset, Node, Run, read_nodes
-from bateia.sink.runs import latest_build
+from bateia.sink.runs import run_ids
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def tables_of(con: DuckDBPyConnection, run: Run) -> RunTables:
     query = "select table_schema, table_name from information_schema.tables where table_catalog = current_database()"
     present = con.execute(query).fetchall()
     relations = {}
-    if latest_build(con).run_id == run.run_id:
+    if run_ids(con, builds=True, everywhere=True)[:1] == [run.run_id]:
         for node in nodes:
             if node.status == "success" and node.schema_name and (node.schema_name, node.name) in present:
                 relations[node.name] = _relation(con, node.schema_name, node.name)
@@ -56,6 +56,24 @@ def tables_of(con: DuckDBPyConnection, run: Run) -> RunTables:
     relations |= {name: _relation(con, schema, name) for schema, name in present if schema == release}
     outputs = {data.name: data for data in run.datasets if data.role == "output"}
     return RunTables(run, releases.states(con).get(run.run_id), nodes, outputs, relations)
+
+
+def ever_built(con: DuckDBPyConnection) -> list[tuple[str | None, str]]:
+    """The schema and name of every model and seed that any run has on record."""
+    return con.execute(
+        f"select distinct schema_name, name from {stored.table(con, 'nodes')} where kind <> 'test'"
+    ).fetchall()
+
+
+def built_name(con: DuckDBPyConnection) -> str | None:
+    """What DuckDB called the warehouse in its latest build."""
+    query = f"""
+        select database_name
+        from {stored.table(con, "nodes")} join {stored.table(con, "runs", everywhere=True)} using (run_id)
+        where database_name is not null and engine = 'duckdb'
+        group by started_at, database_name order by started_at desc, count(*) desc limit 1"""
+    name: str | None = stored.value(con, query)
+    return name
 
 
 def columns_of(con: DuckDBPyConnection, relation: str) -> dict[str, str]:
@@ -71,4 +89,4 @@ def spelled(wanted: list[str] | None, columns: dict[str, str]) -> list[str]:
 
 
 def _relation(con: DuckDBPyConnection, schema: str, name: str) -> str:
-    return sql.name(con.execute("select current_database()").fetchall()[0][0], schema, name)
+    return sql.name(stored.value(con, "select current_database()"), schema, name)

@@ -76,7 +76,9 @@ def _verdicts(
 
 
 def _differences(first: dict[str, Any], second: dict[str, Any], labels: tuple[str, str]) -> list[str]:
-    facts = [fact for fact in first | second if first.get(fact) != second.get(fact)]
+    # A record of a sink in format 1 has its figures only in words.
+    unused = ("detail",) if "measured" in first and "measured" in second else ("measured", "expected")
+    facts = [fact for fact in first | second if first.get(fact) != second.get(fact) and fact not in unused]
     if first.keys() != second.keys():
         facts = [fact for fact in facts if fact != "column order"]
     return [

@@ -9,7 +9,7 @@ import duckdb
 from bateia.compare.proof.comparing import Proof, Verdict
 from bateia.core import sql
 from bateia.dbt.project import Project
-from bateia.sink import records
+from bateia.sink import stored
 from bateia.sink.records import Run
 from bateia.sink.tables import columns_of, tables_of
 
@@ -52,4 +52,4 @@ def _differing(
             order by all limit {limit})"""
             for side in (0, 1)
         ]
-        return records.rows(con, f"from ({' union all '.join(halves)}) order by all")
+        return stored.rows(con, f"from ({' union all '.join(halves)}) order by all")

@@ -9,8 +9,8 @@ from bateia import engines
 from bateia.core.errors import BateiaError
 from bateia.sink.records import FORMAT
 
-# Only these details are sums of the data. Others name files, clocks and forms.
-_EXACT_DETAILS = ("reconcile", "max_quarantine_rate")
+# Only these measure sums of the data. Others measure clocks, or the live release, of which each engine has its own.
+_EXACT_FIGURES = ("reconcile", "max_quarantine_rate")
 _Value = TypeVar("_Value")
 
 
@@ -25,7 +25,7 @@ class Side:
     error: str | None
     tables: dict[str, dict[str, Any]]
     checks: dict[str, dict[str, Any]]
-    inputs: dict[str, str]
+    inputs: dict[str, str | None]
 
 
 def read_side(path: Path, label: str) -> Side:
@@ -54,7 +54,7 @@ def side_of(record: dict[str, Any], label: str) -> Side:
         if data["role"] != "output"
     }
     checks: dict[str, dict[str, Any]] = {}
-    for check in record["checks"]:
+    for check in (check for check in record["checks"] if check["kind"] != "loss"):
         column = f" ({check['column_name']})" if check["kind"] == "contract" and check["column_name"] else ""
         name = f"{check['table_name']} {check['rule']}{column}"
         while name in checks:
@@ -75,7 +75,8 @@ def _check_facts(check: dict[str, Any]) -> dict[str, Any]:
     # This rule counts against the live release, of which each engine has its own.
     if check["kind"] != "volume_change":
         facts |= {"failed rows": check["failed_rows"], "total rows": check["total_rows"]}
-    return facts | ({"detail": check["detail"]} if check["kind"] in _EXACT_DETAILS else {})
+    figures = ("measured", "expected", "detail") if check["kind"] in _EXACT_FIGURES else ()
+    return facts | {name: check[name] for name in figures if check.get(name) is not None}
 
 
 def _typed(value: object, wanted: type[_Value]) -> _Value:
