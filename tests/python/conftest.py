@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import postgres_kit
 import spark_kit
 from harness import Shop
 
@@ -62,3 +63,10 @@ def spark_server(tmp_path_factory):
         server = spark_kit.Server(address)
         yield server
         server.session.stop()
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    """One PostgreSQL server for all tests, each of which makes a database of its own."""
+    with postgres_kit.server() as server:
+        yield server

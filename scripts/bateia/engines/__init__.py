@@ -10,6 +10,7 @@ from bateia.engines.protocol import Engine
 _CLASSES = {
     "duckdb": "bateia.engines.embedded:DuckDB",
     "spark": "bateia.engines.spark:Spark",
+    "postgres": "bateia.engines.postgres:Postgres",
 }
 NAMES = tuple(_CLASSES)
 DEFAULT = NAMES[0]

@@ -70,6 +70,10 @@ class Engine(ABC):
     def connect(self) -> "DuckDBPyConnection":
         """A connection that reads the sink and the releases in DuckDB's SQL, and cannot change them."""
 
+    def tables(self) -> "DuckDBPyConnection":
+        """As `connect`, for a server, also where bateia has never built."""
+        return self.connect()
+
     @abstractmethod
     def lock(self) -> AbstractContextManager[Session]:
         """Take the engine for one dbt command, waiting for any other that has it."""

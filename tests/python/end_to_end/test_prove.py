@@ -118,7 +118,7 @@ def test_what_to_install_is_said(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyspark", None)
     monkeypatch.setitem(sys.modules, "s3fs", None)
     with pytest.raises(BateiaError, match=r"pip install 'bateia\[spark\]'"):
-        spark.check_installed()
+        spark.Spark(tmp_path).check_installed()
     with pytest.raises(BateiaError, match=r"pip install 'bateia\[s3\]'"), storage.opened("s3://bucket", "read"):
         pass
 
@@ -126,12 +126,12 @@ def test_what_to_install_is_said(tmp_path, monkeypatch):
     monkeypatch.delenv("SPARK_REMOTE", raising=False)
     monkeypatch.setenv("JAVA_HOME", str(tmp_path))
     with pytest.raises(BateiaError, match=r"there is none in .* Install Java 17"):
-        spark.check_installed()
+        spark.Spark(tmp_path).check_installed()
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin/java").write_text("#!/bin/sh\necho 'openjdk version \"1.8.0_402\"' >&2\n")
     (tmp_path / "bin/java").chmod(0o755)
     with pytest.raises(BateiaError, match=r"is Java 8\. Install Java 17"):
-        spark.check_installed()
+        spark.Spark(tmp_path).check_installed()
 
 
 @pytest.mark.parametrize(

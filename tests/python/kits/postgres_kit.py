@@ -1,0 +1,130 @@
+"""A real PostgreSQL server for the tests. Importing this needs no driver."""
+
+import contextlib
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from spark_kit import free_port
+
+PASSWORD = "it's a s3cret \\ 100%"
+TARGET = {
+    "type": "postgres",
+    "host": "{{ env_var('PGHOST') }}",
+    "port": "{{ env_var('PGPORT') | int }}",
+    "user": "{{ env_var('PGUSER') }}",
+    "password": "{{ env_var('PGPASSWORD') }}",
+    "dbname": "{{ env_var('PGDATABASE') }}",
+    "schema": "main",
+    "threads": 2,
+}
+
+
+def program(name):
+    """Debian keeps the server's programs off PATH."""
+    installed = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), key=lambda path: float(path.parts[-3]))
+    found = shutil.which(name) or next(reversed(installed), None)
+    assert found, f"These tests need PostgreSQL's {name}, or a server in PGHOST."
+    return found
+
+
+class Server:
+    """The server that PGHOST names, as a superuser, or one of the tests' own in `folder`."""
+
+    def __init__(self, admin, folder=None):
+        self.admin, self.folder, self.made = admin, folder, []
+
+    def control(self, *arguments):
+        run_as_owner("pg_ctl", "--pgdata", self.folder / "data", "--log", self.folder / "log", "--wait", *arguments)
+
+    def connect(self, **settings):
+        import psycopg2
+
+        connection = psycopg2.connect(**self.admin | settings)
+        connection.autocommit = True
+        return connection
+
+    def new_database(self):
+        """An empty database, with a role that may create schemas in it and one that may do nothing yet."""
+        name = f"bateia_{secrets.token_hex(4)}"
+        with contextlib.closing(self.connect()) as connection, connection.cursor() as cursor:
+            cursor.execute(f"create database {name}")
+            for role in (name, f"{name}_reader"):
+                cursor.execute(f"create role {role} login password %s", [PASSWORD])
+            cursor.execute(f"grant create on database {name} to {name}")
+            self.made.append(name)
+            return Database(self, name, connection.info.host, connection.info.port)
+
+    def drop_databases(self):
+        with contextlib.closing(self.connect()) as connection, connection.cursor() as cursor:
+            for name in self.made:
+                cursor.execute(f"drop database {name} with (force)")
+                cursor.execute(f"drop role {name}, {name}_reader")
+
+
+class Database:
+    """A database of a test's own. `sql` reads it without bateia."""
+
+    def __init__(self, server, name, host, port):
+        self.server, self.name, self.reader = server, name, f"{name}_reader"
+        self.env = {"PGHOST": host, "PGPORT": str(port), "PGUSER": name, "PGDATABASE": name, "PGPASSWORD": PASSWORD}
+        self.target = {"host": host, "port": str(port), "user": name, "dbname": name, "password": PASSWORD}
+
+    def connect(self, user=None, **settings):
+        return self.server.connect(dbname=self.name, user=user or self.name, password=PASSWORD, **settings)
+
+    def sql(self, query, user=None):
+        with contextlib.closing(self.connect(user)) as connection, connection.cursor() as cursor:
+            cursor.execute(query)
+            return cursor.fetchall() if cursor.description else None
+
+    def serve(self, shop, files=None):
+        """Have the shop build here. With `files`, it is an unrelated project whose only target is this database."""
+        shop.env |= self.env
+        shop.database, shop.sql = self, self.sql
+        if files is not None:
+            profile = {"other": {"target": "server", "outputs": {"server": TARGET}}}
+            shop.new_project({"profiles.yml": json.dumps(profile)} | files)
+        return shop
+
+
+def run_as_owner(name, *arguments):
+    """PostgreSQL refuses to run as root."""
+    owner = {"user": "postgres", "group": "postgres", "extra_groups": []} if os.geteuid() == 0 else {}
+    command = [program(name), *map(str, arguments)]
+    done = subprocess.run(command, cwd=tempfile.gettempdir(), capture_output=True, text=True, **owner)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@contextlib.contextmanager
+def server(*, durable=False):
+    """The server that PGHOST names, else a new one on loopback. It waits for the disk only if it is `durable`."""
+    if os.environ.get("PGHOST"):
+        given = Server({})
+        try:
+            yield given
+        finally:
+            given.drop_databases()
+        return
+
+    with tempfile.TemporaryDirectory(prefix="bateia-postgres-") as name:
+        folder, port, password = Path(name), free_port(), secrets.token_hex()
+        (folder / "password").write_text(password)
+        if os.geteuid() == 0:
+            for path in (folder, folder / "password"):
+                shutil.chown(path, "postgres")
+        options = ["--username=postgres", "--auth=scram-sha-256", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync"]
+        run_as_owner("initdb", "--pgdata", folder / "data", "--pwfile", folder / "password", *options)
+        with (folder / "data" / "postgresql.conf").open("a") as settings:
+            settings.write(f"listen_addresses = '127.0.0.1'\nport = {port}\nunix_socket_directories = ''\n")
+            settings.write(f"fsync = {durable}\n")
+        own = Server({"host": "127.0.0.1", "port": port, "user": "postgres", "password": password}, folder)
+        own.control("start")
+        try:
+            yield own
+        finally:
+            own.control("stop", "--mode=immediate")
