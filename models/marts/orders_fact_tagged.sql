@@ -29,14 +29,20 @@ payments as (
     group by order_id
 ),
 
-latest_reviews as (
+ranked_reviews as (
     select
         order_id,
         review_score,
-        count(*) over (partition by order_id) as reviews
+        count(*) over (partition by order_id) as reviews,
+        row_number() over (
+            partition by order_id order by review_creation_date desc nulls last, review_score desc nulls last
+        ) as recency
     from {{ ref('stg_reviews') }}
-    qualify
-        row_number() over (partition by order_id order by review_creation_date desc nulls last, review_score desc) = 1
+),
+
+latest_reviews as (
+    select * from ranked_reviews
+    where recency = 1
 ),
 
 rejected_items as (
@@ -62,8 +68,8 @@ joined as (
         customers.customer_state,
         orders.order_status,
         orders.order_purchase_timestamp,
-        cast(year(orders.order_purchase_timestamp) as int) as purchase_year,
-        cast(month(orders.order_purchase_timestamp) as int) as purchase_month,
+        cast(extract(year from orders.order_purchase_timestamp) as int) as purchase_year,
+        cast(extract(month from orders.order_purchase_timestamp) as int) as purchase_month,
         coalesce(items.items, 0) as items,
         coalesce(items.sellers, 0) as sellers,
         cast(coalesce(items.price, 0) as decimal(18, 2)) as items_price,

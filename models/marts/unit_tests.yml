@@ -79,22 +79,30 @@ unit_tests:
       - input: ref('order_items_tagged')
         format: sql
         rows: |
-          select * from (values
+          select order_id, price, freight_value, case when count(broken) > 0 then array_agg(broken) end as _failed_rules
+          from (values
               ('sold', 10.00, 1.00, null), ('canceled', 20.00, 2.00, null), ('bad', 30.00, 3.00, null),
-              ('bad', null, 4.00, split('a,b', ','))
-          ) as items (order_id, price, freight_value, _failed_rules)
+              ('bad', null, 4.00, 'a'), ('bad', null, 4.00, 'a')
+          ) as given (order_id, price, freight_value, broken)
+          group by order_id, price, freight_value
       - input: ref('payments_tagged')
         format: sql
         rows: |
-          select * from (values ('canceled', 22.00, null), ('unknown', 5.00, split('c', ',')))
-              as payments (order_id, payment_value, _failed_rules)
+          select order_id, payment_value, case when count(broken) > 0 then array_agg(broken) end as _failed_rules
+          from (values
+              ('canceled', 22.00, null), ('unknown', 5.00, 'c')
+          ) as given (order_id, payment_value, broken)
+          group by order_id, payment_value
       - input: ref('orders_fact_tagged')
         format: sql
         rows: |
-          select * from (values
+          select order_id, order_status, purchase_year, purchase_month,
+              case when count(broken) > 0 then array_agg(broken) end as _failed_rules
+          from (values
               ('sold', 'delivered', 2018, 3, null), ('canceled', 'canceled', 2018, 3, null),
-              ('bad', 'canceled', 2018, 3, split('d', ','))
-          ) as orders (order_id, order_status, purchase_year, purchase_month, _failed_rules)
+              ('bad', 'canceled', 2018, 3, 'd')
+          ) as given (order_id, order_status, purchase_year, purchase_month, broken)
+          group by order_id, order_status, purchase_year, purchase_month
     expect:
       format: csv
       rows: |
@@ -102,10 +110,10 @@ unit_tests:
         order_items,3,counted,,10.00
         order_items,3,excluded,canceled,20.00
         order_items,3,quarantined,d,30.00
-        order_items,3,quarantined,"a,b",0.00
+        order_items,3,quarantined,"a,a",0.00
         freight,3,counted,,1.00
         freight,3,excluded,canceled,2.00
         freight,3,quarantined,d,3.00
-        freight,3,quarantined,"a,b",4.00
+        freight,3,quarantined,"a,a",4.00
         payments,3,counted,,22.00
         payments,,quarantined,c,5.00
