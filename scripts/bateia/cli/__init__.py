@@ -11,6 +11,7 @@ from bateia.core.errors import BateiaError
 INTERRUPTED = 130
 COMMANDS = (
     "build",
+    "publish",
     "runs",
     "trace",
     "show",
@@ -20,6 +21,7 @@ COMMANDS = (
     "gate",
     "report",
     "rollback",
+    "resume",
     "export",
     "prove",
     "validate",

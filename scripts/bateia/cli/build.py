@@ -11,8 +11,7 @@ from rich import progress
 from bateia.cli import options, output, summary
 from bateia.dbt.building import build
 from bateia.dbt.runner import Progress
-
-EXIT_CODES = {"published": 0, "unpublished": 0, "stopped": 1}
+from bateia.sink.records import Run
 
 
 @click.command("build", epilog="Example: bateia build --data-dir ~/Downloads/olist")
@@ -20,6 +19,7 @@ EXIT_CODES = {"published": 0, "unpublished": 0, "stopped": 1}
 @options.warehouse
 @options.project_dir
 @options.engine
+@options.published_schema
 @click.option("--no-publish", is_flag=True, help="Make a trial run, to compare with `bateia diff`.")
 @click.option("--allow-shrink", is_flag=True, help="Accept far fewer rows than the live release has.")
 @options.date_order
@@ -29,13 +29,33 @@ EXIT_CODES = {"published": 0, "unpublished": 0, "stopped": 1}
 @options.as_json
 def command(no_publish: bool, as_json: bool, **settings: Any) -> None:
     """Build and check everything, and publish it if all is well."""
-    with live_progress() as on_progress:
-        run = build(publish=not no_publish, on_progress=on_progress, **settings)
+    run = run_and_show(build, settings | {"publish": not no_publish}, as_json=as_json)
+    sys.exit(exit_code(run, must_publish=bool(run.settings.get("require_publish"))))
+
+
+def run_and_show(work: Callable[..., Run], settings: dict[str, Any], *, as_json: bool) -> Run:
+    """Do the work, and print its record. dbt's own warnings go to standard error, also when it leaves none."""
+    warnings: list[str] = []
+    try:
+        with live_progress() as on_progress:
+            run = work(on_progress=on_progress, on_warning=warnings.append, **settings)
+    finally:
+        for warning in warnings:
+            click.echo(f"dbt warns: {output.printable(warning)}", err=True)
     if as_json:
         output.print_json(run)
     else:
         summary.print_summary(run)
-    sys.exit(EXIT_CODES.get(run.status, 2))
+    return run
+
+
+def exit_code(run: Run, *, must_publish: bool) -> int:
+    if run.status == "published":
+        # One part may be published while another is stopped.
+        return 1 if run.error else 0
+    if run.status == "unpublished":
+        return 1 if must_publish and run.cause != "trial" else 0
+    return 1 if run.status == "stopped" else 2
 
 
 @contextlib.contextmanager

@@ -4,27 +4,50 @@ from pathlib import Path
 
 import click
 
-from bateia.cli import options, output
+from bateia.cli import options, output, summary
 from bateia.dbt.project import find_project
-from bateia.dbt.rolling_back import rollback
+from bateia.dbt.rolling_back import Rollback, rollback
 
 
-@click.command("rollback", epilog="Example: bateia rollback 3f2a")
+@click.command("rollback", epilog="Example: bateia rollback 3f2a --hold")
 @click.argument("run", default="previous")
+@click.option("--hold", is_flag=True, help="Keep later builds as trials, until `bateia resume`.")
 @options.warehouse
 @options.project_dir
 @options.engine
+@options.published_schema
 @options.as_json
-def command(run: str, warehouse: Path | None, project_dir: Path | None, engine: str | None, as_json: bool) -> None:
+def command(
+    run: str,
+    hold: bool,
+    warehouse: Path | None,
+    project_dir: Path | None,
+    engine: str | None,
+    published_schema: str | None,
+    as_json: bool,
+) -> None:
     """Put all published tables back to an earlier release, at once.
 
     By default that is the release which the live one replaced. RUN may name any that `bateia runs` lists as kept.
     """
-    done = rollback(find_project(project_dir, warehouse, engine), run)
+    done = rollback(find_project(project_dir, warehouse, engine), run, hold=hold, published_schema=published_schema)
     if as_json:
         output.print_json(done)
-    elif done.run_id == done.replaced:
-        output.say(f"Run {done.run_id[:8]} is live already.")
     else:
-        output.say(f"Rolled back: `published` shows run {done.run_id[:8]}, in place of {done.replaced[:8]}.", "green")
-        output.say(f"To undo it: bateia rollback {done.replaced[:8]}. The next build that passes publishes again.")
+        _print_rollback(done)
+
+
+def _print_rollback(done: Rollback) -> None:
+    live, replaced = done.run_id[:8], done.replaced[:8]
+    if done.run_id == done.replaced:
+        output.say(f"Run {live} is live already.")
+    else:
+        output.say(f"Rolled back: `{done.published_schema}` shows run {live}, in place of {replaced}.", "green")
+        output.say(f"Tables that changed: {', '.join(done.moved) or 'none'}.")
+        if done.parts:
+            output.say(f"Run {live} published in parts:")
+            summary.print_parts(done.parts)
+        then = "" if done.on_hold else " The next build that passes publishes again."
+        output.say(f"To undo it: bateia rollback {replaced}.{then}")
+    if done.on_hold:
+        output.say("Builds are on hold: each that passes is a trial, until `bateia resume`.", "yellow")

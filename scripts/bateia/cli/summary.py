@@ -3,7 +3,7 @@
 from collections import Counter
 
 from bateia.cli.output import print_table, say
-from bateia.sink.records import Check, Run
+from bateia.sink.records import Check, Part, Run
 
 _MOST = 8
 _ADVICE = {
@@ -11,6 +11,7 @@ _ADVICE = {
     "reconcile": "A model loses, repeats or changes rows: look at its joins and filters.",
     "max_quarantine_rate": "Too many rows break the rules. `bateia trace` lists them; mend them at the source.",
     "volume_change": "Check that the files are whole.",
+    "loss": "If the loss is meant, build once with --allow-shrink, or without the setting fail_on_loss.",
     "unit_test": "A model no longer does what its unit test expects. Mend whichever is wrong.",
 }
 _DEFAULT_ADVICE = "Mend these rows at the source, or change the rule in the model's YAML, and build again."
@@ -28,18 +29,33 @@ def print_summary(run: Run) -> None:
         "stopped": ("Stopped", "red"),
     }.get(run.status, ("Error", "red"))
     say(f"{headline}: run {run.run_id[:8]}, {seconds:.1f} s. Checks: {tally or 'none'}.", f"bold {style}")
+    print_parts(run.parts)
     if run.error:
         _print_stop(run)
     else:
         _print_result(run)
 
 
+def print_parts(parts: list[Part]) -> None:
+    """Which tables moved together, and for those that were held, why and what would move them."""
+    for part in parts:
+        if part.status == "moved":
+            say(f"Moved: {', '.join(part.tables)}.", "green")
+        else:
+            say(f"Held: {', '.join(part.tables)}. {part.reason or ''}".strip(), "yellow")
+            if part.selector:
+                say(f"  To complete it: dbt build --select {part.selector}")
+
+
 def _print_stop(run: Run) -> None:
-    say("Nothing was published: the schema `published` is as it was.\n")
+    kept = f"Nothing was published: the schema `{run.published_schema}` is as it was.\n"
+    say("" if run.status == "published" else kept)
     failed = [check for check in run.checks if check.status == "fail"]
-    if run.status != "stopped" or not failed or "max_failed_checks" in (run.error or ""):
+    if run.status == "error" or not failed or run.cause in ("max_failed_checks", "confirmation"):
         say(run.error or "")
         return
+    if run.note:
+        say(run.note)
     # Every fault of every file is shown, so that one round of mending is enough.
     _print_checks(failed, "red", len(failed) if failed[0].kind == "contract" else _MOST)
     say()
@@ -68,7 +84,9 @@ def _print_result(run: Run) -> None:
 
     if warnings := [check for check in run.checks if check.status in ("warn", "fail")]:
         say("\nWarnings", "bold")
-        _print_checks(warnings, "yellow", _MOST // 2)
+        # No loss is left for `bateia trace` to show.
+        losses = [check for check in warnings if check in run.losses]
+        _print_checks(losses + [check for check in warnings if check not in losses], "yellow", len(losses) + _MOST // 2)
     for data in run.datasets:
         if data.role == "lookup" and data.version:
             say(f"Read the lookup table {data.name} at its pin, {data.version}.", "dim")

@@ -1,4 +1,4 @@
-"""`bateia.build`: one whole `dbt build`, and its record."""
+"""`bateia build` and `bateia publish`: one dbt command that may publish, and its record."""
 
 import os
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from pathlib import Path
 from bateia.core import storage
 from bateia.core.errors import BateiaError
 from bateia.dbt.project import find_project
-from bateia.dbt.runner import Progress, run_dbt
+from bateia.dbt.runner import Outcome, Progress, run_dbt
 from bateia.lookups.places import Places
 from bateia.sink.records import Run
 
@@ -18,6 +18,7 @@ def build(
     warehouse: Path | str | None = None,
     data_dir: Path | str | None = None,
     engine: str | None = None,
+    published_schema: str | None = None,
     publish: bool = True,
     allow_shrink: bool = False,
     date_order: str | None = None,
@@ -25,9 +26,11 @@ def build(
     deps_file: Path | str | None = None,
     lookups_dir: Path | str | None = None,
     on_progress: Callable[[Progress], None] | None = None,
+    on_warning: Callable[[str], None] | None = None,
 ) -> Run:
     """Build, check and publish. A run that stopped is returned like any other: look at its `status`.
 
+    `on_warning` gets each of dbt's own warnings.
     Raises BateiaError when dbt could not finish a record: a project that does not parse, a locked file.
     """
     project = find_project(project_dir, warehouse, engine)
@@ -35,6 +38,7 @@ def build(
     places = Places(project.folder, project.warehouse, lookups_dir, deps_file)
     settings = {
         "data_dir": _data_folder(data_dir) if data_dir else None,
+        "published_schema": published_schema,
         "no_publish": not publish or None,
         "allow_shrink": allow_shrink or None,
         "date_order": date_order,
@@ -42,14 +46,40 @@ def build(
         "deps_file": places.chosen("deps_file"),
         "lookups_dir": places.chosen("lookups_dir"),
     }
-    outcome = run_dbt(project, ["build"], settings, on_progress)
-    if outcome.run is None or outcome.run.status == "running":
+    return _record(run_dbt(project, ["build"], settings, on_progress), on_warning)
+
+
+def publish(
+    *,
+    project_dir: Path | str | None = None,
+    warehouse: Path | str | None = None,
+    engine: str | None = None,
+    published_schema: str | None = None,
+    allow_shrink: bool = False,
+    on_progress: Callable[[Progress], None] | None = None,
+    on_warning: Callable[[str], None] | None = None,
+) -> Run:
+    """Test what earlier dbt commands built, and publish it if it passes. Otherwise as `build`."""
+    project = find_project(project_dir, warehouse, engine)
+    settings = {"publish_built": True, "published_schema": published_schema, "allow_shrink": allow_shrink or None}
+    return _record(run_dbt(project, ["test"], settings, on_progress), on_warning)
+
+
+def _record(outcome: Outcome, on_warning: Callable[[str], None] | None) -> Run:
+    if on_warning:
+        for warning in outcome.warnings:
+            on_warning(warning)
+    run = outcome.run
+    if run is None or run.status == "running":
         raise BateiaError(
             outcome.error or "dbt built the project but left no record. Is the bateia package in its packages.yml?"
         )
-    if not outcome.success and outcome.run.status in ("published", "unpublished"):
-        raise BateiaError(f"Run {outcome.run.run_id[:8]} ended as {outcome.run.status}, but then: {outcome.error}")
-    return outcome.run
+    required = run.status == "unpublished" and (
+        run.settings.get("require_publish") or run.settings.get("publish_built")
+    )
+    if not outcome.success and run.status in ("published", "unpublished") and not (run.error or required):
+        raise BateiaError(f"Run {run.run_id[:8]} ended as {run.status}, but then: {outcome.error}")
+    return run
 
 
 def _data_folder(given: Path | str) -> Path | str:

@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -15,6 +16,7 @@ from duckdb import DuckDBPyConnection
 ERROR_EVENTS = ("RunResultError", "RunningOperationCaughtError")
 # Warnings that only repeat a test's result, which the run's record holds.
 RESULT_EVENTS = ("LogTestResult", "LogNodeResult", "RunResultWarning", "RunResultWarningMessage", "EndOfRunSummary")
+_LABEL = re.compile(r"^\[[^]]*WARNING[^]]*\](\[\w+\])?:? ")
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ def read_event(event: Any) -> Event | None:
     if name in ERROR_EVENTS:
         return Event("error", event.info.msg.strip())
     if event.info.level == "warn" and name not in RESULT_EVENTS:
-        return Event("warning", event.info.msg.removeprefix("[WARNING]").lstrip(": ").strip())
+        return Event("warning", _LABEL.sub("", event.info.msg).strip())
     return None
 
 

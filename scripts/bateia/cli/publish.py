@@ -1,0 +1,25 @@
+"""`bateia publish`."""
+
+import sys
+from typing import Any
+
+import click
+
+from bateia.cli import build, options
+from bateia.dbt.building import publish
+
+
+@click.command("publish", epilog="Example: dbt run && bateia publish")
+@options.warehouse
+@options.project_dir
+@options.engine
+@options.published_schema
+@click.option("--allow-shrink", is_flag=True, help="Accept far fewer rows than the live release has.")
+@options.as_json
+def command(as_json: bool, **settings: Any) -> None:
+    """Test what earlier dbt commands built, and publish it if all is well.
+
+    It must have been built on all rows, in order, by the code as it is now. The exit code is 1 if it is not published.
+    """
+    run = build.run_and_show(publish, settings, as_json=as_json)
+    sys.exit(build.exit_code(run, must_publish=True))

@@ -1,0 +1,28 @@
+"""`bateia resume`."""
+
+from pathlib import Path
+
+import click
+
+from bateia.cli import options, output
+from bateia.dbt.project import find_project
+from bateia.dbt.rolling_back import resume
+
+
+@click.command("resume", epilog="Example: bateia resume && bateia build")
+@options.warehouse
+@options.project_dir
+@options.engine
+@options.published_schema
+@options.as_json
+def command(
+    warehouse: Path | None, project_dir: Path | None, engine: str | None, published_schema: str | None, as_json: bool
+) -> None:
+    """End the hold of `bateia rollback --hold`, so that builds publish again."""
+    resumed = resume(find_project(project_dir, warehouse, engine), published_schema)
+    if as_json:
+        output.print_json({"resumed": resumed})
+    elif resumed:
+        output.say("Resumed: the next build that passes publishes.", "green")
+    else:
+        output.say("Builds were not on hold.")

@@ -1,0 +1,95 @@
+"""dbt still has each of the internals that bateia.dbt.compat leans on, and no other module uses one."""
+
+import re
+from types import SimpleNamespace
+
+import pytest
+from dbt.adapters.duckdb import DuckDBAdapter
+from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+from dbt.adapters.duckdb.credentials import DuckDBCredentials
+from dbt.cli import params
+from dbt.events import types
+from dbt_common.clients import jinja
+from dbt_common.events.base_types import msg_from_base_event
+from dbt_common.invocation import get_invocation_id
+
+from bateia.dbt import compat
+from harness import ROOT
+
+PUBLIC = {
+    "from dbt.adapters.duckdb.plugins import BasePlugin",
+    "from dbt_common.exceptions import DbtRuntimeError",
+    "from dbt.cli.main import dbtRunner",
+    "import dbt.cli.main",
+}
+MODEL, TEST = ({"node_name": "orders", "resource_type": kind} for kind in ("model", "test"))
+
+
+def test_no_other_module_imports_more_than_dbt_documents():
+    files = [file for file in (ROOT / "scripts" / "bateia").rglob("*.py") if file.name != "compat.py"]
+    imports = r"(?m)^ *((?:from|import) dbt[\w.]*(?: import [\w, ]*\w)?)"
+    assert {line for file in files for line in re.findall(imports, file.read_text())} == PUBLIC
+
+
+@pytest.mark.parametrize(
+    ("event", "expected"),
+    [
+        (types.ConcurrencyLine(node_count=7), compat.Event("began", get_invocation_id(), 7)),
+        (types.NodeStart(node_info=MODEL), compat.Event("node_started", "orders")),
+        (types.NodeFinished(node_info=TEST), compat.Event("node_finished", "checks")),
+        (types.JinjaLogInfo(msg="hello"), None),
+        (types.RunResultWarningMessage(msg="Got 3 results"), None),
+    ],
+)
+def test_events_are_read(event, expected):
+    assert compat.read_event(msg_from_base_event(event)) == expected
+
+
+def test_errors_and_warnings_keep_their_words():
+    said = {
+        "error": [types.RunResultError(msg="words"), types.RunningOperationCaughtError(exc="words")],
+        "warning": [types.NoNodeForYamlKey(patch_name="words"), types.JinjaLogWarning(msg="words")],
+    }
+    for kind, events in said.items():
+        read = [compat.read_event(msg_from_base_event(event)) for event in events]
+        assert [(each.kind, "words" in each.text, "WARNING" in each.text) for each in read] == [(kind, True, False)] * 2
+    assert [name for name in compat.RESULT_EVENTS if not hasattr(types, name)] == []
+
+
+def test_the_connection_of_dbt_duckdb_is_found_and_closed():
+    connection = SimpleNamespace(state="init", credentials=DuckDBCredentials(database="memory"))
+    DuckDBConnectionManager.open(connection).handle.cursor().execute("create table seen as select 1")
+    connection.handle.close()
+    assert compat.open_duckdb().execute("from seen").fetchall() == [(1,)]
+    compat.close_duckdb()
+    assert compat.open_duckdb() is None
+
+
+def test_macros_may_call_an_added_method(monkeypatch):
+    from dbt.context.providers import RuntimeDatabaseWrapper
+
+    def double(number):
+        return 2 * number
+
+    monkeypatch.setattr(DuckDBAdapter, "_available_", DuckDBAdapter._available_)
+    adapter = DuckDBAdapter.__new__(DuckDBAdapter)
+    adapter.config = SimpleNamespace(quoting={})
+    seen_by_macros = RuntimeDatabaseWrapper(adapter, None)
+    assert not hasattr(seen_by_macros, "double")
+    compat.add_adapter_method("duckdb", double)
+    assert seen_by_macros.double(4) == 8
+
+
+def test_dbt_compiles_macros_through_the_cache(monkeypatch):
+    monkeypatch.setattr(jinja, "template_cache", jinja.TemplateCache())
+    compat.keep_macros_compiled()
+    macro = SimpleNamespace(name="m", macro_sql="{% macro m() %}{% endmacro %}")
+    jinja.CallableMacroGenerator(macro).get_template()
+    assert isinstance(jinja.template_cache, compat.SavedTemplates)
+    assert list(jinja.template_cache.file_cache) == [macro.macro_sql]
+
+
+def test_dbt_reads_the_variables_that_choose_the_warehouse():
+    known = {(each.name, each.old_name) for each in params.KNOWN_ENV_VARS}
+    names = ("TARGET", "PROFILE", "PROFILES_DIR", "PROJECT_DIR")
+    assert {(f"DBT_ENGINE_{name}", f"DBT_{name}") for name in names} <= known
