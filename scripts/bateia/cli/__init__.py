@@ -12,6 +12,8 @@ INTERRUPTED = 130
 COMMANDS = (
     "build",
     "publish",
+    "status",
+    "alert",
     "runs",
     "trace",
     "show",

@@ -8,7 +8,7 @@ from typing import Any
 import click
 from rich import progress
 
-from bateia.cli import options, output, summary
+from bateia.cli import alert, options, output, summary
 from bateia.dbt.building import build
 from bateia.dbt.runner import Progress
 from bateia.sink.records import Run
@@ -37,7 +37,7 @@ def run_and_show(work: Callable[..., Run], settings: dict[str, Any], *, as_json:
     """Do the work, and print its record. dbt's own warnings go to standard error, also when it leaves none."""
     warnings: list[str] = []
     try:
-        with live_progress() as on_progress:
+        with alert.alerting(settings), live_progress() as on_progress:
             run = work(on_progress=on_progress, on_warning=warnings.append, **settings)
     finally:
         for warning in warnings:

@@ -1,0 +1,59 @@
+"""`bateia status`."""
+
+import sys
+
+import click
+from duckdb import DuckDBPyConnection
+
+from bateia.cli import output, read_only
+from bateia.nightly.status import LastRun, Status, parse_age, read_status, span
+
+_MOST_CHECKS = 5
+
+
+@click.command("status", epilog="Example: bateia status --max-age '26 hours'")
+@click.option("--max-age", metavar="AGE", help="The oldest that the live release may be, such as '26 hours'.")
+@read_only.with_warehouse
+def command(con: DuckDBPyConnection, max_age: str | None, as_json: bool) -> None:
+    """Say what is live and how old, how the last build went, and what is held or waived.
+
+    It exits 1 if the release is older than --max-age, or the last build did not pass.
+    """
+    status = read_status(con, None if max_age is None else parse_age(max_age))
+    if as_json:
+        output.print_json(status)
+    else:
+        _print(status)
+    sys.exit(1 if status.reasons else 0)
+
+
+def _print(status: Status) -> None:
+    output.say(" ".join(status.reasons) or "All is well.", "bold red" if status.reasons else "bold green")
+    live, seen = status.live, "nothing"
+    if live:
+        seen = f"release {live.run_id[:8]}, built {live.built_at:%Y-%m-%d %H:%M} UTC, {span(live.age_seconds)} old"
+        seen += f", by a rollback of {live.restored_at:%Y-%m-%d %H:%M} UTC" if live.restored_at else ""
+    output.say(f"Live in {status.published_schema}: {seen}.")
+    _print_run("Last run", status.last_run)
+    if status.last_build and status.last_build != status.last_run:
+        _print_run("Last build", status.last_build)
+    for part in status.held_parts:
+        output.say(f"Held back: {', '.join(part.tables)}. {part.reason or ''}".strip(), "yellow")
+    if hold := status.hold:
+        by = f" by {hold.user_name}" if hold.user_name else ""
+        output.say(
+            f"On hold since {hold.since:%Y-%m-%d %H:%M} UTC{by}: builds are trials until `bateia resume`.", "yellow"
+        )
+    else:
+        output.say("Hold: none.")
+
+
+def _print_run(label: str, run: LastRun) -> None:
+    cause = f" ({run.cause})" if run.cause and run.cause != run.status else ""
+    output.say(
+        f"{label}: {run.run_id[:8]}, dbt {run.command}, {run.started_at:%Y-%m-%d %H:%M} UTC, {run.status}{cause}."
+    )
+    for name in run.failed_checks[:_MOST_CHECKS]:
+        output.say(f"  Failed: {name}", "red")
+    if rest := run.failed_checks[_MOST_CHECKS:]:
+        output.say(f"  ... and {len(rest)} more in `bateia trace {run.run_id[:8]}`.")

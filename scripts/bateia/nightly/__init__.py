@@ -1,0 +1,1 @@
+"""For a project that runs unattended: its status, and alerts when that changes."""
