@@ -2,8 +2,9 @@
 
 from bateia.cli.output import Figure
 from bateia.cli.sections import Section
-from bateia.compare.diff import Compared, Diff, TableDiff
+from bateia.compare.run_diff import Compared, Diff, TableDiff
 from bateia.compare.wording import changed_values, measure, pairs, signed
+from bateia.sink.records import Check, Part
 
 _MOST_MONTHS = 12
 
@@ -26,8 +27,9 @@ def sections(found: Diff) -> list[Section]:
     ]
     return [
         Section("Nondeterminism", lines=unexplained if found.nondeterministic else [], style="red"),
+        *losses_and_parts(found.losses, found.parts),
         Section("Causes", ["Kind", "Name", "What changed"], causes),
-        _tables(differing, len(found.tables) - len(differing)),
+        _tables(differing, found.tables),
         _money(differing),
         _between_keys(differing),
         _rows(differing),
@@ -36,15 +38,25 @@ def sections(found: Diff) -> list[Section]:
     ]
 
 
+def losses_and_parts(losses: list[Check], parts: list[Part]) -> list[Section]:
+    lines = [f"{check.table_name} {check.rule} ({check.status}): {check.finding}" for check in losses]
+    rows = [(part.status, ", ".join(part.tables), part.reason, part.selector) for part in parts]
+    return [
+        Section("Losses", lines=lines, style="yellow"),
+        Section("Parts", ["Status", "Tables", "Why", "To complete it, select"], rows),
+    ]
+
+
 def _run(run: Compared) -> str:
     return f"run {run.run_id[:8]} ({run.release or run.status}, {run.started_at:%Y-%m-%d %H:%M} UTC)"
 
 
-def _tables(differing: list[TableDiff], same: int) -> Section:
+def _tables(differing: list[TableDiff], everything: list[TableDiff]) -> Section:
+    same = len(everything) - len(differing)
     rows = [(t.name, t.status, t.rows_before, t.rows_after, t.added, t.removed, t.changed) for t in differing]
     lines = []
-    for note in dict.fromkeys(table.note for table in differing if table.note):
-        lines.append(f"Not fully compared, {note}: {', '.join(t.name for t in differing if t.note == note)}.")
+    for note in dict.fromkeys(table.note for table in everything if table.note):
+        lines.append(f"Not fully compared, {note}: {', '.join(t.name for t in everything if t.note == note)}.")
     for table in differing:
         for verb, columns in (("gained", table.columns_added), ("lost", table.columns_removed)):
             lines += [f"{table.name} {verb} the columns: {', '.join(columns)}."] if columns else []

@@ -6,7 +6,7 @@ from duckdb import DuckDBPyConnection
 from bateia.cli import output, read_only
 from bateia.cli.sections import Section, print_sections
 from bateia.compare.wording import pairs, standing
-from bateia.explain.explain import explain
+from bateia.explain.following import explain
 from bateia.explain.key_rows import Row
 from bateia.sink.runs import find_run, run_in_view
 

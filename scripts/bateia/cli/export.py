@@ -4,7 +4,10 @@ import click
 from duckdb import DuckDBPyConnection
 
 from bateia.cli import output, read_only
+from bateia.core.errors import BateiaError
 from bateia.export import export
+
+_SWITCH = dict.fromkeys(("true", "yes", "1"), True) | dict.fromkeys(("false", "no", "0"), False)
 
 
 @click.command("export", epilog="Example: bateia export ~/shared/olist --format csv")
@@ -18,8 +21,11 @@ from bateia.export import export
     show_default=True,
     help="The kind of file.",
 )
+@click.option(
+    "--records/--no-records", default=None, help="Whether to include the sink. Default: export_records, or yes."
+)
 @read_only.with_warehouse
-def command(con: DuckDBPyConnection, folder: str, file_format: str, as_json: bool) -> None:
+def command(con: DuckDBPyConnection, folder: str, file_format: str, records: bool | None, as_json: bool) -> None:
     """Write the live release and the sink to DIR, with a manifest, and switch to them at once.
 
     Point BI tools at DIR/current, since one that holds the warehouse open blocks every build.
@@ -27,9 +33,15 @@ def command(con: DuckDBPyConnection, folder: str, file_format: str, as_json: boo
     """
     if not folder:
         raise click.BadParameter("it is empty.", param_hint="DIR")
-    manifest = export(con, folder, file_format)
+    if records is None:
+        setting = click.get_current_context().obj.setting("export_records") or "true"
+        if setting.lower() not in _SWITCH:
+            raise BateiaError(f'The setting export_records must be true or false, not "{setting}".')
+        records = _SWITCH[setting.lower()]
+    manifest = export(con, folder, file_format, records)
     if as_json:
         return output.print_json(manifest)
     tables = sum(file.schema == "published" for file in manifest.files)
-    output.say(f"Exported run {manifest.run_id[:8]} as {file_format}: {tables} published tables and the sink.", "green")
+    held = f"{tables} published tables{' and the sink' if records else ''}"
+    output.say(f"Exported run {manifest.run_id[:8]} as {file_format}: {held}.", "green")
     output.say(f"{folder.rstrip('/')}/manifest.json lists the files, which are in {manifest.folder}.")

@@ -7,7 +7,8 @@ from duckdb import DuckDBPyConnection
 
 from bateia.cli import diff_sections, output, read_only
 from bateia.cli.sections import Section, markdown
-from bateia.compare.gate import Limit, Limits, Verdict, gate
+from bateia.compare.gating import Judgement, Limit, Limits, gate
+from bateia.dbt.last_invocation import unhooked_run
 
 
 @click.command("gate", epilog='Example: bateia gate --max-money-moved 0.5% >> "$GITHUB_STEP_SUMMARY"')
@@ -21,11 +22,11 @@ from bateia.compare.gate import Limit, Limits, Verdict, gate
 def command(con: DuckDBPyConnection, runs: tuple[str, ...], limit: int, as_json: bool, **given: str | None) -> None:
     """Judge a run for CI, and print the diff as Markdown.
 
-    It exits 1 if the run, by default the latest build, failed or changed more than a LIMIT allows.
+    It exits 1 if the run, by default the latest build, failed, lost rules or changed more than a LIMIT allows.
     A LIMIT is a number, or a percentage of what was there before.
     """
     limits = Limits(**{name: Limit.parse(text) for name, text in given.items() if text is not None})
-    verdict = gate(con, runs, limits, limit)
+    verdict = gate(con, runs, limits, limit, unhooked_run(click.get_current_context().obj))
     if as_json:
         output.print_json(verdict)
     else:
@@ -33,7 +34,7 @@ def command(con: DuckDBPyConnection, runs: tuple[str, ...], limit: int, as_json:
     sys.exit(0 if verdict.status == "pass" else 1)
 
 
-def _summary(verdict: Verdict) -> str:
+def _summary(verdict: Judgement) -> str:
     sections = [Section("Why it failed", lines=verdict.reasons)]
     headline = f"There is no earlier release to compare run {verdict.run_id[:8]} with."
     if verdict.diff:

@@ -11,7 +11,7 @@ from bateia import engines
 from bateia.cli import options, output
 from bateia.cli.build import live_progress
 from bateia.compare.proof import prove_engines, prove_records
-from bateia.compare.proof.comparing import Proof, Verdict
+from bateia.compare.proof.comparing import Match, Proof
 
 _STYLES = {"pass": "green", "fail": "red"}
 
@@ -67,19 +67,19 @@ def command(context: click.Context, /, records: tuple[Path, ...], as_json: bool,
 
 
 def _print_proof(proof: Proof) -> None:
-    for title, verdicts in (("Checks", proof.checks), ("Tables: schema, row count and digest", proof.tables)):
-        if verdicts:
+    for title, matches in (("Checks", proof.checks), ("Tables: schema, row count and digest", proof.tables)):
+        if matches:
             output.say(title, "bold")
-            for verdict in verdicts:
-                _print_verdict(verdict)
+            for match in matches:
+                _print_match(match)
             output.say()
     for problem in proof.problems:
         output.say(problem, "red")
     for note in proof.notes:
         output.say(note, "yellow")
     tables, checks = (
-        f"{sum(verdict.status == 'pass' for verdict in verdicts)} of {len(verdicts)}"
-        for verdicts in (proof.tables, proof.checks)
+        f"{sum(match.status == 'pass' for match in matches)} of {len(matches)}"
+        for matches in (proof.tables, proof.checks)
     )
     runs = " and ".join(f"{run.label} (run {run.run_id[:8]})" for run in proof.runs)
     output.say(
@@ -88,11 +88,11 @@ def _print_proof(proof: Proof) -> None:
     )
 
 
-def _print_verdict(verdict: Verdict) -> None:
-    output.say(f"{verdict.status.upper()}  {verdict.name}", _STYLES[verdict.status])
-    for difference in verdict.differences:
+def _print_match(match: Match) -> None:
+    output.say(f"{match.status.upper()}  {match.name}", _STYLES[match.status])
+    for difference in match.differences:
         output.say(f"      {difference}")
-    for row in verdict.rows:
+    for row in match.rows:
         cells = ", ".join(
             f"{name}={'null' if value is None else value}" for name, value in row.items() if name != "_only_in"
         )

@@ -7,8 +7,9 @@ import click
 
 from bateia.cli import options, output
 from bateia.cli.lookup_options import with_places
+from bateia.compare.lookup_versions import compare_versions
 from bateia.core.errors import BateiaError
-from bateia.lookups import compare, content, deletion, pins
+from bateia.lookups import content, deletion, pins
 from bateia.lookups.places import Places
 
 
@@ -138,7 +139,7 @@ def diff(name: str, before: str, after: str, limit: int, places: Places, as_json
     Example: bateia table diff rates v20261225093000 latest
     """
     store = places.store()
-    found = compare.compare(store.get(name, before), store.get(name, after), limit)
+    found = compare_versions(store.get(name, before), store.get(name, after), limit)
     if as_json:
         return output.print_json(found)
     counts = f"{found.added:,} added, {found.removed:,} removed, {found.changed:,} changed"
@@ -176,7 +177,7 @@ def _rows(count: int) -> str:
     return f"{count:,} row{'' if count == 1 else 's'}"
 
 
-def _columns(columns: tuple[content.Column, ...]) -> str:
+def _columns(columns: tuple[content.StoredColumn, ...]) -> str:
     return ", ".join(f"{column.name} ({column.type})" for column in columns)
 
 

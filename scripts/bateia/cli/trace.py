@@ -4,6 +4,7 @@ import click
 from duckdb import DuckDBPyConnection
 
 from bateia.cli import output, read_only
+from bateia.cli.diff_sections import losses_and_parts
 from bateia.cli.sections import Section, print_sections
 from bateia.compare.wording import pairs
 from bateia.sink.records import Check
@@ -41,15 +42,7 @@ def command(con: DuckDBPyConnection, run: str, everything: bool, as_json: bool) 
     # The error of a run that its checks stopped only repeats them.
     repeated = found.cause == "checks" and problems
     error = Section("Error", lines=[found.error] if found.error and not repeated else [], style="red")
-    losses = [f"{check.table_name} {check.rule} ({check.status}): {check.finding}" for check in found.losses]
-    parts = [(part.status, ", ".join(part.tables), part.reason, part.selector) for part in found.parts]
-    print_sections(
-        [
-            error,
-            Section("Losses", lines=losses, style="yellow"),
-            Section("Parts", ["Status", "Tables", "Why", "To complete it, select"], parts),
-        ]
-    )
+    print_sections([error, *losses_and_parts(found.losses, found.parts)])
     problems = [check for check in problems if check not in found.losses]
     if problems:
         output.say("\nProblems", "bold")

@@ -8,7 +8,8 @@ from bateia.sink.tables import RunTables
 # These say where files are, or what happens to a finished build. They change no table.
 _INERT_SETTINGS = {
     *("data_dir", "deps_file", "lookups_dir", "export_dir", "export_format"),
-    *("keep_releases", "memory_limit", "no_publish"),
+    *("keep_releases", "memory_limit", "no_publish", "export_records", "keep_rows_days"),
+    *("published_schema", "take_over", "require_publish", "fail_on_loss", "publish_parts", "publish_built"),
 }
 
 
@@ -23,6 +24,12 @@ class Cause:
 
 def causes(before: RunTables, after: RunTables) -> list[Cause]:
     return [*_datasets(before, after), *_nodes(before, after), *_surroundings(before, after)]
+
+
+def unknowns(before: RunTables, after: RunTables) -> list[Cause]:
+    """The sources that were not read whole, and so may have changed."""
+    unread = {d.name for each in (before, after) for d in each.run.datasets if d.role == "input" and not d.digest}
+    return [Cause("input", name, "not read whole") for name in sorted(unread)]
 
 
 def can_change(cause: Cause, table: str, runs: tuple[RunTables, RunTables]) -> bool:
@@ -52,7 +59,7 @@ def _datasets(before: RunTables, after: RunTables) -> list[Cause]:
         a, b = old.get((role, name)), new.get((role, name))
         if a and b:
             found += _lookup(a, b) if role == "lookup" else _input(a, b, same_hash)
-        elif (before if b else after).is_complete:
+        elif (before if b else after).ran_everything:
             found.append(Cause(role, name, "newly read" if b else "no longer read"))
     return found
 
@@ -65,10 +72,10 @@ def _lookup(a: Dataset, b: Dataset) -> list[Cause]:
 
 
 def _input(a: Dataset, b: Dataset, same_hash: bool) -> list[Cause]:
-    if a.rows is None or b.rows is None:
+    if not ((a.digest and b.digest) or a.checksum or b.checksum):
         return []
     file = (b.path or a.path or "").replace("\\", "/").rpartition("/")[2]
-    rows = f"{a.rows:,} rows" if a.rows == b.rows else f"{a.rows:,} to {b.rows:,} rows"
+    rows = f"{a.rows or 0:,} rows" if a.rows == b.rows else f"{a.rows or 0:,} to {b.rows or 0:,} rows"
     if bool(a.checksum) != bool(b.checksum) and file:
         return [Cause("input", a.name, f"{file} {'was' if b.checksum else 'is'} missing, or not a file")]
     if a.digest == b.digest:
@@ -88,7 +95,7 @@ def _nodes(before: RunTables, after: RunTables) -> list[Cause]:
         a, b = old.get((kind, name)), new.get((kind, name))
         if a and b:
             found += [Cause(kind, name, detail)] if (detail := _edit(a, b)) else []
-        elif (before if b else after).is_complete:
+        elif (before if b else after).ran_everything:
             found.append(Cause(kind, name, f"added in {b.path}" if b else "removed"))
     return found
 

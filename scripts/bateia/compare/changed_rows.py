@@ -1,10 +1,10 @@
-"""The rows that one table gained, lost and changed between two runs."""
+"""The rows that a table gained, lost and changed: the one comparison under `diff`, `gate`, `prove` and lookups."""
 
 from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from bateia.core import sql
+from bateia.core import sql, types
 
 Values = dict[str, str | None]
 
@@ -21,30 +21,26 @@ class RowChange:
 
 @dataclass(frozen=True)
 class Side:
-    """A table as one run left it."""
+    """A table as one run or version has it, with the columns to compare and their types."""
 
     relation: str
     columns: dict[str, str]
 
-
-def digested(columns: dict[str, str]) -> dict[str, str]:
-    """The columns that a digest covers."""
-    return {name: kind for name, kind in columns.items() if not name.startswith("_") or name == "_failed_rules"}
+    @classmethod
+    def of(cls, con: DuckDBPyConnection, relation: str) -> "Side":
+        return cls(relation, types.content_columns(sql.columns_of(con, relation)))
 
 
 def changed_rows(
-    con: DuckDBPyConnection, before: Side, after: Side, key: list[str], limit: int
+    con: DuckDBPyConnection, before: Side, after: Side, key: list[str], limit: int, *, of_each: bool = False
 ) -> tuple[dict[str, int], list[RowChange]]:
     """How many rows had each change, and the first of them, over the columns that both sides have.
 
     Equal rows cancel one for one. The rest are paired by key, so a repeated or null key loses no row, and with
-    no key a changed row is one removed and one added.
+    no key a changed row is one removed and one added. With `of_each`, `limit` is for each kind of change.
     """
     shared = [name for name in after.columns if name in before.columns]
-    cells = [
-        sql.name(name) if before.columns[name] == after.columns[name] else f"cast({sql.name(name)} as varchar)"
-        for name in shared
-    ]
+    cells = [_cell(name, before.columns[name], after.columns[name]) for name in shared]
     values = ", ".join([f"{cell} as c{index}" for index, cell in enumerate(cells)] or ["1 as c0"])
     keys = [f"c{shared.index(name)}" for name in key]
     texts = f"[{', '.join(f'cast(c{index} as varchar)' for index in range(len(shared)))}]"
@@ -65,8 +61,17 @@ def changed_rows(
         full join ({only_in(after, before)}) as b on {pairing if keys else "a.copy = -b.copy"}""")
     counts = dict(con.execute("select change, count(*) from changed_rows group by change").fetchall())
     order = ", ".join([*keys, "coalesce(old, new)"])
-    first = con.execute(f"select change, old, new from changed_rows order by {order} limit {limit}").fetchall()
+    first = con.execute(f"""
+        select change, old, new from changed_rows
+        qualify row_number() over (partition by {"change" if of_each else "true"} order by {order}) <= {limit}
+        order by {order}""").fetchall()
     return counts, [_row(change, shared, key, old, new) for change, old, new in first]
+
+
+def _cell(name: str, before: str, after: str) -> str:
+    """As text where `=` would hide a difference: 30 days equal a month, and a collation may ignore case."""
+    exact = before == after and types.family(after) not in (None, "text")
+    return sql.name(name) if exact else f'cast({sql.name(name)} as varchar) collate "binary"'
 
 
 def _row(change: str, columns: list[str], key: list[str], *sides: list[str | None] | None) -> RowChange:

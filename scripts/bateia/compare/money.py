@@ -6,7 +6,7 @@ from decimal import Decimal
 from duckdb import DuckDBPyConnection
 
 from bateia.compare.changed_rows import Side, Values
-from bateia.core import sql
+from bateia.core import sql, types
 from bateia.sink.records import Dataset
 from bateia.sink.tables import spelled
 
@@ -53,13 +53,13 @@ def money_moved(
     if declared.amount_by and not group:
         return []
     rest = [name for name in key if name not in group + month]
-    place = f"{_texts(group)} as part, {_month(month)} as month, {_texts(rest)} as key"
+    place = f"{sql.texts(group)} as part, {_month(month)} as month, {sql.texts(rest)} as key"
     amounts = [name for wanted in declared.amount_columns or [] for name in spelled([wanted], shared)]
     # Gains and losses are counted row by row. With no key, a row is known by all but its money.
-    grain = _texts(key or [name for name in shared if name not in amounts])
+    grain = sql.texts(key or [name for name in shared if name not in amounts])
     found = []
     for column in amounts:
-        old, new = (_amount(column, side.columns[column]) for side in (before, after))
+        old, new = (f"coalesce({_amount(column, side.columns[column])}, 0)" for side in (before, after))
         con.execute(f"""
             create or replace temp table money as
             select part, month, key, sum(old) as old, sum(new) as new, sum(new) - sum(old) as change
@@ -93,15 +93,21 @@ def lacking(declared: Dataset, before: Side, after: Side) -> list[str]:
     return [name for name in wanted if not all(spelled([name], side.columns) for side in (before, after))]
 
 
+def uncountable(con: DuckDBPyConnection, declared: Dataset, *sides: Side) -> list[str]:
+    """The amount columns that hold something other than a number on either side, such as a word or NaN."""
+    found = []
+    for side in sides:
+        for name in (name for wanted in declared.amount_columns or [] for name in spelled([wanted], side.columns)):
+            odd = f"{sql.name(name)} is not null and {_amount(name, side.columns[name])} is null"
+            found += [name] if con.execute(f"select 1 from {side.relation} where {odd} limit 1").fetchall() else []
+    return sorted(set(found))
+
+
 def _amount(column: str, kind: str) -> str:
     """Exact, since a sum of floats depends on the order of its rows."""
-    if kind.startswith("DECIMAL"):
-        return f"coalesce({sql.name(column)}, 0)"
-    return f"coalesce(try_cast({sql.name(column)} as decimal(38, {0 if 'INT' in kind else 6})), 0)"
-
-
-def _texts(columns: list[str]) -> str:
-    return f"cast([{', '.join(f'cast({sql.name(name)} as varchar)' for name in columns)}] as varchar[])"
+    if types.family(kind) == "decimal":
+        return sql.name(column)
+    return f"try_cast({sql.name(column)} as decimal(38, {0 if types.family(kind) == 'integer' else 6}))"
 
 
 def _month(columns: list[str]) -> str:

@@ -28,11 +28,15 @@ def compare_rejects(con: DuckDBPyConnection, before: RunTables, after: RunTables
     tables = [t for t in old | new if (t in old or before.is_complete) and (t in new or after.is_complete)]
 
     def rejects_of(side: RunTables) -> str:
+        parts = [
+            f"from {stored.of_run(con, 'rejects', side.carried.get(name, side.run.run_id))}"
+            f" where table_name = {sql.literal(name)}"
+            for name in tables
+        ]
         return f"""
             select table_name, failed_rules, amount, coalesce(row_key, row_data) as key,
                 row_number() over (partition by table_name, key order by failed_rules, row_data) as copy
-            from {stored.of_run(con, "rejects", side.run.run_id)}
-            where table_name in [{", ".join(map(sql.literal, tables))}]"""
+            from ({" union all ".join(parts)})"""
 
     query = f"""
         with paired as (

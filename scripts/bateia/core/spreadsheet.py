@@ -5,13 +5,12 @@ from collections.abc import Collection
 
 from duckdb import DuckDBPyConnection
 
-from bateia.core import sql
+from bateia.core import sql, types
 
 # Text that already has apostrophes before such a sign gets one more, so that taking one off is always right.
 _FORMULA = r"^('*(?:[\t\r]|[ \n]*[-=+@]))"
 _MARKED = r"'\1"
 _NUMERAL = "[-+][0-9.,]+([eE][-+]?[0-9]+)?"
-_NUMBER = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)")
 
 
 def as_text(text: str) -> str:
@@ -27,7 +26,7 @@ def as_cells(con: DuckDBPyConnection, query: str, numerals: Collection[str] = ()
     cells = []
     for position, (name, kind, *_) in enumerate(con.execute(f"from ({query}) limit 0").description, start=1):
         cell = f"cast(#{position} as varchar)"
-        if not _NUMBER.fullmatch(str(kind)):
+        if types.family(str(kind)) not in types.NUMBERS:
             marked = f"regexp_replace({cell}, {sql.literal(_FORMULA)}, {sql.literal(_MARKED)})"
             cell = f"if(regexp_full_match({cell}, '{_NUMERAL}'), {cell}, {marked})" if name in numerals else marked
         cells.append(f"{cell} as {sql.name(as_text(name))}")

@@ -11,7 +11,7 @@ from bateia.core.errors import BateiaError, DataError
 from bateia.sink import stored
 from bateia.sink.records import Run
 from bateia.sink.runs import environments, run_in_view
-from bateia.sink.tables import RunTables, columns_of, ever_built, tables_of
+from bateia.sink.tables import RunTables, ever_built, tables_of
 
 _READING = (duckdb.StatementType.SELECT, duckdb.StatementType.MULTI)
 
@@ -61,14 +61,14 @@ def _of_schema(con: DuckDBPyConnection, schema: str, name: str, run: Run | None)
     relation = sql.name(schema, name)
     if run is None:
         return _ordered(con, relation), f"{schema}.{name}"
-    if schema != stored.SCHEMA or "run_id" not in columns_of(con, relation):
+    if schema != stored.SCHEMA or "run_id" not in sql.columns_of(con, relation):
         raise BateiaError(f"{schema}.{name} belongs to no one run. Leave out --run, or `{schema}.`")
     own = f"(select * from {relation} where run_id = {sql.literal(run.run_id)})"
     return _ordered(con, own), f"{schema}.{name} of run {run.run_id[:8]}"
 
 
 def _ordered(con: DuckDBPyConnection, relation: str) -> str:
-    columns = columns_of(con, relation)
+    columns = sql.columns_of(con, relation)
     first = [name for name in ("_source_file", "_source_line", "started_at") if name in columns]
     return f"select * from {relation} order by {', '.join(map(sql.name, [*first, *columns]))}"
 

@@ -6,9 +6,8 @@ from duckdb import DuckDBPyConnection
 
 from bateia.compare.changed_rows import Values
 from bateia.core import sql
-from bateia.sink.tables import RunTables, columns_of, spelled
-
-_PLACE_AND_TAGS = ("_source_file", "_source_line", "_failed_rules", "_warnings")
+from bateia.core.types import BOOKKEEPING
+from bateia.sink.tables import RunTables, spelled
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class KeyRows:
     def columns(self, table: str) -> dict[str, str]:
         if table not in self._columns:
             relation = self.tables.relations.get(table)
-            self._columns[table] = columns_of(self.con, relation) if relation else {}
+            self._columns[table] = sql.columns_of(self.con, relation) if relation else {}
         return self._columns[table]
 
     def column(self, table: str, name: str) -> str | None:
@@ -52,18 +51,16 @@ class KeyRows:
     def equals(self, table: str, column: str, value: str) -> str:
         """The condition for a value. A file's own rows are not cleaned yet, so their case does not count."""
         text, wanted = f"cast({sql.name(column)} as varchar)", sql.literal(value)
-        is_file = table in self.nodes and self.nodes[table].kind == "seed"
-        return f"lower({text}) = lower({wanted})" if is_file else f"{text} = {wanted}"
+        return f"lower({text}) = lower({wanted})" if self._is_file(table) else f"{text} = {wanted}"
 
     def where(self, table: str, condition: str) -> TableRows:
         columns = self.columns(table)
-        shown = [name for name in columns if name not in _PLACE_AND_TAGS]
-        bookkeeping = ", ".join(name if name in columns else "null" for name in _PLACE_AND_TAGS)
-        texts = ", ".join(f"cast({sql.name(name)} as varchar)" for name in shown)
+        shown = [name for name in columns if name not in BOOKKEEPING]
+        bookkeeping = ", ".join(name if name in columns else "null" for name in BOOKKEEPING)
         found = self.con.execute(f"""
-            select count(*) over (), {bookkeeping}, [{texts}] from {self.tables.relations[table]} as found
+            select count(*) over (), {bookkeeping}, {sql.texts(shown)} from {self.tables.relations[table]} as found
             where {condition} order by all limit {self.limit}""").fetchall()
-        kept = "read" if self.nodes[table].kind == "seed" else "kept"
+        kept = "read" if self._is_file(table) else "kept"
         rows = [
             Row("set aside" if failed else kept, failed or warned or [], file, line, dict(zip(shown, row, strict=True)))
             for _, file, line, failed, warned, row in found
@@ -77,7 +74,7 @@ class KeyRows:
             if own := self.column(table, column):
                 held = self.where(table, f"{self.equals(table, own, value)} and ({scope})")
                 files = {row.source_file for earlier in found for row in earlier.rows if row.source_file}
-                if held.rows and (self.nodes[table].kind != "seed" or held.rows[0].source_file not in files):
+                if held.rows and (not self._is_file(table) or held.rows[0].source_file not in files):
                     found.append(held)
         return sorted(found, key=lambda held: (self._depth(held.table), held.table))
 
@@ -109,6 +106,9 @@ class KeyRows:
                     found.append((name, " or ".join(wanted) if "_failed_rules" in self.columns(name) else "true"))
         seeds = [(name, "true") for name, node in self.nodes.items() if node.kind == "seed"]
         return found if self.tables.is_complete else found + seeds
+
+    def _is_file(self, table: str) -> bool:
+        return table in self.nodes and self.nodes[table].kind == "seed"
 
     def _depth(self, table: str) -> int:
         upstream = [table]

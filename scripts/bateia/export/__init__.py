@@ -9,21 +9,21 @@ from bateia.core import storage
 from bateia.core.errors import BateiaError
 from bateia.export import bucket
 from bateia.export import folder as local
-from bateia.export.writing import Manifest, write_export
+from bateia.export.contents import Manifest, write_export
 from bateia.sink import stored
 
 _INTACT = "Any earlier export is still whole."
 
 
-def export(con: DuckDBPyConnection, folder: str, file_format: str) -> Manifest:
+def export(con: DuckDBPyConnection, folder: str, file_format: str, records: bool = True) -> Manifest:
     """Write a whole export beside the earlier ones in `folder`, and only then make it the current one."""
     remote = storage.is_remote(folder)
     root = Path(folder).expanduser().absolute()
     try:
         if remote:
-            return bucket.export(con, folder, file_format)
+            return bucket.export(con, folder, file_format, records)
         with local.staging(root) as fresh:
-            manifest = write_export(con, fresh, file_format)
+            manifest = write_export(con, fresh, file_format, records)
             local.switch(root, fresh, manifest)
     except storage.StorageError as error:
         raise BateiaError(f"{error} {_INTACT}") from error
@@ -32,11 +32,13 @@ def export(con: DuckDBPyConnection, folder: str, file_format: str) -> Manifest:
     return manifest
 
 
-def export_for_dbt(con: DuckDBPyConnection, folder: str, file_format: str, published_schema: str | None = None) -> str:
+def export_for_dbt(
+    con: DuckDBPyConnection, folder: str, file_format: str, published_schema: str | None = None, records: bool = True
+) -> str:
     """What the macros call once a published schema has changed."""
     stored.choose_environment(con, published_schema)
     try:
-        export(con, folder, file_format)
+        export(con, folder, file_format, records)
     except BateiaError as error:
         raise BateiaError(f"`{stored.environment(con)}` has changed, and its export has not. {error}") from error
     return folder

@@ -9,13 +9,13 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from bateia.core import storage
-from bateia.export.writing import FOLDER_NAME, MANIFEST, Manifest, parse_manifest, refuse_replacing, write_export
+from bateia.export.contents import FOLDER_NAME, MANIFEST, Manifest, parse_manifest, refuse_replacing, write_export
 
 
-def export(con: DuckDBPyConnection, address: str, file_format: str) -> Manifest:
+def export(con: DuckDBPyConnection, address: str, file_format: str, records: bool) -> Manifest:
     """Write an export on this machine, upload it beside the earlier ones, and only then point at it."""
     with TemporaryDirectory(prefix="bateia-") as scratch:
-        manifest = write_export(con, Path(scratch), file_format)
+        manifest = write_export(con, Path(scratch), file_format, records)
         with storage.opened(address, "export to") as (files, root):
             earlier = _read(files, f"{root}/{MANIFEST}")
             stranger = not earlier and files.exists(f"{root}/{MANIFEST}")

@@ -4,12 +4,12 @@ import contextlib
 import os
 import re
 import shutil
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from bateia.export.writing import FOLDER_NAME, MANIFEST, Manifest, parse_manifest, refuse_replacing
+from bateia.core.turns import alone_in
+from bateia.export.contents import FOLDER_NAME, MANIFEST, Manifest, parse_manifest, refuse_replacing
 
 CURRENT = "current"
 _STAGING = ".bateia-export-in-progress"
@@ -18,8 +18,7 @@ _STAGING = ".bateia-export-in-progress"
 @contextlib.contextmanager
 def staging(root: Path) -> Iterator[Path]:
     """An empty folder in `root` that no reader looks at. It clears what a killed export left."""
-    root.mkdir(parents=True, exist_ok=True)
-    with _alone(root):
+    with alone_in(root):
         _refuse_strangers(root)
         shutil.rmtree(root / _STAGING, ignore_errors=True)
         (root / _STAGING / "new").mkdir(parents=True)
@@ -76,19 +75,3 @@ def _read(path: Path) -> dict[str, Any] | None:
         return parse_manifest(path.read_bytes())
     except (FileNotFoundError, IsADirectoryError):
         return None
-
-
-@contextlib.contextmanager
-def _alone(root: Path) -> Iterator[None]:
-    """Exports to one folder take turns."""
-    if sys.platform == "win32":
-        yield
-        return
-    import fcntl
-
-    handle = os.open(root, os.O_RDONLY)
-    try:
-        fcntl.flock(handle, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(handle)

@@ -14,27 +14,20 @@ from duckdb import DuckDBPyConnection
 
 from bateia.core import sql
 from bateia.core.errors import DataError
+from bateia.core.types import BOOKKEEPING, family
 
 MAX_ROWS = 5_000_000
 COLUMN_NAME = re.compile("[a-z][a-zA-Z0-9_]*")
-# What bateia adds to a published table. These are left out, so that an export can be uploaded as it is.
-BOOKKEEPING = ("_warnings", "_failed_rules", "_source_file", "_source_line")
 _SHOWN = 5
-# Each supported type: the DuckDB types that it takes, and the one that it is stored as.
-_TYPES = {
-    "integer": ("U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER", "BIGINT"),
-    "decimal": (r"DECIMAL\(.*\)", None),
-    "float": ("FLOAT|DOUBLE", "DOUBLE"),
-    "boolean": ("BOOLEAN", "BOOLEAN"),
-    "text": (r"VARCHAR|ENUM\(.*\)", "VARCHAR"),
-    "date": ("DATE", "DATE"),
-    "timestamp": ("TIMESTAMP(_S|_MS|_NS)?", "TIMESTAMP"),
-    "time": ("TIME(_NS)?", "TIME"),
+# Each supported family of types, and the type that it is stored as. A decimal keeps its own.
+_STORED_AS = {
+    **{"integer": "BIGINT", "decimal": None, "float": "DOUBLE", "boolean": "BOOLEAN", "text": "VARCHAR"},
+    **{"date": "DATE", "timestamp": "TIMESTAMP", "time": "TIME"},
 }
 
 
 @dataclass(frozen=True)
-class Column:
+class StoredColumn:
     """A column of a version. `type` is one of the supported types, such as `integer` or `text`."""
 
     name: str
@@ -70,7 +63,10 @@ def refuse(problems: Sequence[str]) -> None:
 
 
 def stored_names(given: Sequence[str], key: str) -> list[str]:
-    """The columns to store. Refuses bad or repeated names and a missing key, before DuckDB can rename anything."""
+    """The columns to store. Refuses bad or repeated names and a missing key, before DuckDB can rename anything.
+
+    What bateia adds to a published table is left out, so that an export can be uploaded as it is.
+    """
     names = [name for name in given if name not in BOOKKEEPING]
     problems = [
         f"The column name {name!r} does not match {COLUMN_NAME.pattern}. Rename it."
@@ -97,33 +93,34 @@ def check_size(rows: int, max_rows: int) -> None:
 
 def checked(con: DuckDBPyConnection, upload: Upload, key: str) -> str:
     """Check the types and the key, and return the query of the rows as they are stored."""
-    found = _duckdb_types(con, sql.name(upload.table))
+    found = sql.columns_of(con, sql.name(upload.table))
     problems, selected = [], []
     for name in upload.columns:
-        column, kind = sql.name(name), _kind(found[name])
+        column, kind = sql.name(name), family(found[name])
         if kind is None:
             problems.append(unsupported(name, found[name]))
             continue
-        stored = _TYPES[kind][1] or found[name]
+        stored = _STORED_AS[kind] or found[name]
         selected.append(f"cast({column} as {stored}) as {column}")
         if stored != found[name] and kind in ("integer", "timestamp", "time"):
             altered = f"try_cast(try_cast({column} as {stored}) as {found[name]}) is distinct from {column}"
             limit = "is too large for 64 bits" if kind == "integer" else "is finer than a microsecond"
             problems += _rows_where(con, upload, altered, f"The column {name!r} {limit}")
-    if _kind(found[key]):
-        problems += _key_problems(con, upload, key, _kind(found[key]) == "float")
+    if family(found[key]):
+        problems += _key_problems(con, upload, key, family(found[key]) == "float")
     refuse(problems)
     return f"select {', '.join(selected)} from {sql.name(upload.table)}"
 
 
 def unsupported(name: str, found: str) -> str:
     """The problem with a column of a type that cannot be stored."""
-    return f"The column {name!r} has the unsupported type {found}. Supported, without time zones: {', '.join(_TYPES)}."
+    supported = ", ".join(_STORED_AS)
+    return f"The column {name!r} has the unsupported type {found}. Supported, without time zones: {supported}."
 
 
-def columns_of(con: DuckDBPyConnection, relation: str) -> tuple[Column, ...]:
+def columns_of(con: DuckDBPyConnection, relation: str) -> tuple[StoredColumn, ...]:
     """The columns of stored rows."""
-    return tuple(Column(name, _kind(found) or found) for name, found in _duckdb_types(con, relation).items())
+    return tuple(StoredColumn(name, family(found) or found) for name, found in sql.columns_of(con, relation).items())
 
 
 def measure(con: DuckDBPyConnection, relation: str, key: str) -> tuple[int, str]:
@@ -140,14 +137,6 @@ def measure(con: DuckDBPyConnection, relation: str, key: str) -> tuple[int, str]
     ).fetchall()
     summary = json.dumps([key, [(column.name, column.type) for column in columns], rows, sums])
     return rows, hashlib.sha256(summary.encode()).hexdigest()[:32]
-
-
-def _duckdb_types(con: DuckDBPyConnection, relation: str) -> dict[str, str]:
-    return {row[0]: row[1] for row in con.execute(f"describe select * from {relation}").fetchall()}
-
-
-def _kind(duckdb_type: str) -> str | None:
-    return next((kind for kind, (takes, _) in _TYPES.items() if re.fullmatch(takes, duckdb_type, re.DOTALL)), None)
 
 
 def _key_problems(con: DuckDBPyConnection, upload: Upload, key: str, is_float: bool) -> list[str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 import duckdb
 
 from bateia import intake
-from bateia.core import sql
+from bateia.core import sql, types
 from bateia.core.errors import DataError
 from bateia.lookups import content
 from bateia.lookups.store import Store, Version, check_table_name
@@ -68,4 +68,4 @@ def _load_csv(
 
 
 def _left_out(names: list[str]) -> list[str]:
-    return [f"the column {name} left out" for name in names if name in content.BOOKKEEPING]
+    return [f"the column {name} left out" for name in names if name in types.BOOKKEEPING]

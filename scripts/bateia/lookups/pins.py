@@ -9,6 +9,7 @@ from pathlib import Path
 import yaml
 
 from bateia.core.errors import BateiaError, DataError
+from bateia.core.turns import alone_in
 from bateia.lookups.store import TABLE_NAME, VERSION_NAME, Store, Version
 
 FORMAT = 1
@@ -37,7 +38,7 @@ class Update:
     latest: Pin | None
 
 
-class _Loader(yaml.BaseLoader):
+class _PinLoader(yaml.BaseLoader):
     """Reads every value as text, and refuses a repeated name, which a merge of two branches can leave."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[object, object]:
@@ -52,7 +53,7 @@ def read(file: Path) -> dict[str, Pin]:
     if not file.exists():
         return {}
     try:
-        document = yaml.load(file.read_bytes(), _Loader)
+        document = yaml.load(file.read_bytes(), _PinLoader)
     except yaml.YAMLError as error:
         raise BateiaError(f"The pin file {file} is not valid YAML: {' '.join(str(error).split())}") from error
     match document:
@@ -96,13 +97,14 @@ def preview(file: Path, store: Store) -> list[Update]:
 
 def update(file: Path, store: Store, name: str | None = None, version: str = "latest") -> list[Update]:
     """Pin a version of one table, or the latest of every table in the store. Other pins stay."""
-    pins = read(file)
     chosen = [store.get(table, version) for table in (store.names() if name is None else [name])]
     if not chosen:
         raise BateiaError(f"There is no lookup table in {store.folder} to pin. `bateia table upload` makes one.")
     for each in chosen:
         each.verify()
-    write(file, pins | {each.name: Pin(each.version, each.digest) for each in chosen})
+    with alone_in(file.resolve().parent):
+        pins = read(file)
+        write(file, pins | {each.name: Pin(each.version, each.digest) for each in chosen})
     return [_update(each.name, pins.get(each.name), each) for each in chosen]
 
 

@@ -20,7 +20,7 @@ import duckdb
 from bateia.core import sql
 from bateia.core.errors import BateiaError, DataError
 from bateia.lookups import content
-from bateia.lookups.content import Column
+from bateia.lookups.content import StoredColumn
 
 FORMAT = 1
 TABLE_NAME = re.compile("[a-z][a-z0-9_]{0,62}")
@@ -39,7 +39,7 @@ class Version:
     digest: str
     key: str
     rows: int
-    columns: tuple[Column, ...]
+    columns: tuple[StoredColumn, ...]
     source: str
     path: Path
 
@@ -170,7 +170,7 @@ def _load(folder: Path) -> Version:
         manifest = json.loads((folder / _MANIFEST).read_bytes())
         if manifest["format"] > FORMAT:
             raise BateiaError(f"{folder} has format {manifest['format']} and this bateia reads {FORMAT}. Upgrade it.")
-        columns = tuple(Column(column["name"], column["type"]) for column in manifest["columns"])
+        columns = tuple(StoredColumn(column["name"], column["type"]) for column in manifest["columns"])
         digest, key, rows, source = (manifest[field] for field in ("digest", "key", "rows", "source"))
     except (FileNotFoundError, ValueError, KeyError, TypeError) as error:
         raise DataError(

@@ -33,6 +33,7 @@ class Server:
         from moto.server import create_backend_app
 
         self.moto, self.port, self.last_key, self.denying = create_backend_app("s3"), 0, None, False
+        self.before_get = None
         self.start()
 
     def start(self):
@@ -55,6 +56,8 @@ class Server:
             self.stop()
             request["werkzeug.socket"].shutdown(socket.SHUT_RDWR)
             raise ConnectionError
+        if self.before_get and request["REQUEST_METHOD"] == "GET" and request["PATH_INFO"].endswith(".csv"):
+            return self.before_get(request, start_response)
         return self.moto(request, start_response)
 
 
@@ -159,6 +162,46 @@ def test_what_cannot_be_read_is_a_clear_error(server, bucket, monkeypatch):
         monkeypatch.delenv(name)
     with pytest.raises(BateiaError, match="no usable credentials"):
         load(f"s3://{bucket}")
+
+
+@pytest.mark.parametrize("changed", [False, True])
+def test_a_download_that_is_cut_resumes_only_on_the_same_object(server, files, bucket, monkeypatch, changed):
+    key = f"{bucket}/numbers.csv"
+    files.pipe(key, b"n\n" + b"1\n" * 100_000)
+
+    def cut(request, start_response):
+        server.before_get = None
+        body = b"".join(server.moto(request, start_response))
+        yield body[: len(body) // 2]
+        if changed:
+            files.pipe(key, b"n\n" + b"2\n" * 100_000)
+        request["werkzeug.socket"].shutdown(socket.SHUT_RDWR)
+
+    monkeypatch.setattr(server, "before_get", cut)
+    if changed:
+        with pytest.raises(BateiaError, match="changed while it was being read"):
+            load(f"s3://{bucket}")
+    else:
+        assert load(f"s3://{bucket}")["rows"] == 100_000
+    assert server.before_get is None
+
+
+@pytest.mark.parametrize(("setting", "attempts"), [(None, 2), ("1", 1), ("3", 3)])
+def test_retries_follow_the_aws_settings(server, files, bucket, monkeypatch, setting, attempts):
+    files.pipe(f"{bucket}/numbers.csv", b"n\n1\n")
+    seen = []
+
+    def fail(request, start_response):
+        seen.append(request["PATH_INFO"])
+        start_response("500 Internal Server Error", [])
+        return [b"<Error><Code>InternalError</Code><Message>Try again</Message></Error>"]
+
+    if setting:
+        monkeypatch.setenv("AWS_MAX_ATTEMPTS", setting)
+    monkeypatch.setattr(server, "before_get", fail)
+    with pytest.raises(BateiaError, match="InternalError"):
+        load(f"s3://{bucket}")
+    assert len(seen) == attempts
 
 
 @pytest.mark.parametrize("last_key", ["/published/orders_fact.parquet", "/out/manifest.json"])

@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
@@ -137,6 +138,17 @@ def test_uploads_at_once_get_different_names():
     assert STORE.history("rates") == sorted(made, key=lambda version: version.version)
     assert len({version.digest for version in made}) == 8
     assert listing("lookups") == ["rates"]
+
+
+def test_updates_at_once_lose_no_pin(monkeypatch):
+    Path("rates.csv").write_text(RATES)
+    for name in "abc":
+        upload_file(STORE, name, Path("rates.csv"), "currency")
+    write = pins.write
+    monkeypatch.setattr(pins, "write", lambda *given: (time.sleep(0.1), write(*given)))
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda name: pins.update(PINS, STORE, name), "abc"))
+    assert list(pins.read(PINS)) == ["a", "b", "c"]
 
 
 def test_an_upload_that_loses_the_race_for_a_name_takes_the_next(monkeypatch):

@@ -12,6 +12,10 @@ PAGES = {page: page.read_text() for page in [ROOT / "README.md", *sorted((ROOT /
 MANUAL = "\n".join(PAGES.values())
 
 
+def mentions(text, word):
+    return re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", text)
+
+
 def commands(group, path):
     context = click.Context(group)
     for name in group.list_commands(context):
@@ -26,7 +30,13 @@ def test_every_command_and_flag_is_described():
     for path, command in commands(main, "bateia"):
         words |= {path, *(max(param.opts, key=len) for param in command.params if isinstance(param, click.Option))}
     assert "bateia table upload" in words
-    assert {word for word in words if word not in MANUAL} - {"--output"} == set()
+    assert {word for word in words if not mentions(MANUAL, word)} - {"--output"} == set()
+
+
+def test_a_longer_word_is_no_mention():
+    assert mentions("Give `--limit 5` to `bateia runs`.", "--limit")
+    assert not mentions("Give `--max-rows-read` to `bateia tables`.", "--max-rows")
+    assert not mentions("Give `--max-rows-read` to `bateia tables`.", "bateia table")
 
 
 def test_every_rule_and_setting_is_listed():

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from bateia.compare.proof.sides import Side
+from bateia.compare.proof.sides import RunFacts
 
 _PASSED = ("published", "unpublished")
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Match:
     """`pass` or `fail` for one table or check. `rows` are those that only one run has, its label under `_only_in`."""
 
     name: str
@@ -19,7 +19,7 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Compared:
+class ProvedRun:
     """One of the two runs."""
 
     label: str
@@ -34,17 +34,17 @@ class Proof:
     """It passes when there is no problem, and every table and check passes. Notes do not count."""
 
     status: str
-    runs: list[Compared]
+    runs: list[ProvedRun]
     problems: list[str]
-    tables: list[Verdict]
-    checks: list[Verdict]
+    tables: list[Match]
+    checks: list[Match]
     notes: list[str]
 
 
-def compare(first: Side, second: Side) -> Proof:
+def compare(first: RunFacts, second: RunFacts) -> Proof:
     sides, labels = (first, second), (first.label, second.label)
-    tables = _verdicts(first.tables, second.tables, labels)
-    checks = _verdicts(first.checks, second.checks, labels)
+    tables = _matches(first.tables, second.tables, labels)
+    checks = _matches(first.checks, second.checks, labels)
     problems = [
         f"The run in {side.label} did not pass: it is {side.status}." + (f"\n{side.error}" if side.error else "")
         for side in sides
@@ -57,22 +57,22 @@ def compare(first: Side, second: Side) -> Proof:
         notes.append("Both records are of the same run.")
     if changed := [name for name in first.inputs | second.inputs if first.inputs.get(name) != second.inputs.get(name)]:
         notes.append(f"The runs did not read the same {', '.join(sorted(changed))}.")
-    failed = problems or any(verdict.status == "fail" for verdict in tables + checks)
-    runs = [Compared(side.label, side.run_id, side.engine, side.status, side.error) for side in sides]
+    failed = problems or any(match.status == "fail" for match in tables + checks)
+    runs = [ProvedRun(side.label, side.run_id, side.engine, side.status, side.error) for side in sides]
     return Proof("fail" if failed else "pass", runs, problems, tables, checks, notes)
 
 
-def _verdicts(
+def _matches(
     first: dict[str, dict[str, Any]], second: dict[str, dict[str, Any]], labels: tuple[str, str]
-) -> list[Verdict]:
-    verdicts = []
+) -> list[Match]:
+    matches = []
     for name in sorted(first | second):
         if name in first and name in second:
             differences = _differences(first[name], second[name], labels)
         else:
             differences = [f"missing in {labels[name in first]}"]
-        verdicts.append(Verdict(name, "fail" if differences else "pass", differences))
-    return verdicts
+        matches.append(Match(name, "fail" if differences else "pass", differences))
+    return matches
 
 
 def _differences(first: dict[str, Any], second: dict[str, Any], labels: tuple[str, str]) -> list[str]:

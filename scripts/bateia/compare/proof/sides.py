@@ -15,7 +15,7 @@ _Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True)
-class Side:
+class RunFacts:
     """One run. Each table and check maps to the facts about it that must be the same on the other side."""
 
     label: str
@@ -28,7 +28,7 @@ class Side:
     inputs: dict[str, str | None]
 
 
-def read_side(path: Path, label: str) -> Side:
+def read_side(path: Path, label: str) -> RunFacts:
     """From a saved record, in any of the encodings that a shell's redirection writes."""
     try:
         record = json.loads(path.read_bytes())
@@ -44,7 +44,7 @@ def read_side(path: Path, label: str) -> Side:
         ) from error
 
 
-def side_of(record: dict[str, Any], label: str) -> Side:
+def side_of(record: dict[str, Any], label: str) -> RunFacts:
     engine = _typed(record["engine"], str)
     outputs = [data for data in record["datasets"] if data["role"] == "output"]
     tables = {_typed(data["name"], str): _table_facts(data, engine) for data in outputs}
@@ -61,7 +61,7 @@ def side_of(record: dict[str, Any], label: str) -> Side:
             name += " again"
         checks[name] = _check_facts(check)
     run_id, status = _typed(record["run_id"], str), _typed(record["status"], str)
-    return Side(label, run_id, engine, status, record["error"], tables, checks, inputs)
+    return RunFacts(label, run_id, engine, status, record["error"], tables, checks, inputs)
 
 
 def _table_facts(data: dict[str, Any], engine: str) -> dict[str, Any]:

@@ -7,12 +7,13 @@ from decimal import Decimal
 
 from duckdb import DuckDBPyConnection
 
-from bateia.compare.diff import Diff, TableDiff, baseline, diff
+from bateia.compare.run_diff import Diff, TableDiff, baseline, diff
 from bateia.compare.wording import measure
 from bateia.core.errors import BateiaError
+from bateia.dbt.last_invocation import Unhooked
 from bateia.sink import releases
-from bateia.sink.records import Run
-from bateia.sink.runs import find_run, latest_build
+from bateia.sink.records import Run, read_run
+from bateia.sink.runs import find_run, latest_build, summaries
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Judgement:
     """`status` is `pass` or `fail`, for the `reasons` given. `diff` is None when there was no release before."""
 
     status: str
@@ -55,8 +56,13 @@ class Verdict:
     diff: Diff | None
 
 
-def gate(con: DuckDBPyConnection, words: Sequence[str], limits: Limits, limit: int = 5) -> Verdict:
-    """Judge the last run named, by default the latest build. A limit that cannot be measured fails."""
+def gate(
+    con: DuckDBPyConnection, words: Sequence[str], limits: Limits, limit: int = 5, unhooked: Unhooked | None = None
+) -> Judgement:
+    """Judge the last run named, by default the latest build. A limit that cannot be measured fails.
+
+    `unhooked` is dbt's latest run, if bateia's hooks did not see it.
+    """
     run = find_run(con, words[-1]) if words else latest_build(con)
     before = find_run(con, words[0]) if len(words) == 2 else baseline(con, run)
     found = diff(con, before, run, limit) if before else None
@@ -70,7 +76,25 @@ def gate(con: DuckDBPyConnection, words: Sequence[str], limits: Limits, limit: i
         reasons += _new_rejects(found, before, limits.max_new_rejects)
     else:
         reasons = ["The limits cannot be checked: there is no earlier release."] if limits != Limits() else []
-    return Verdict("fail" if reasons else "pass", run.run_id, reasons, found)
+    if run.error and run.run_id in releases.states(con):
+        reasons.append(f"Run {run.run_id[:8]} released only some parts. {run.error}")
+    reasons += [f"{c.table_name} lost rules: {c.finding}" for c in run.losses if c.rule == "rules_lost"]
+    if not words:
+        reasons = _later_failures(con, run, unhooked) + reasons
+    return Judgement("fail" if reasons else "pass", run.run_id, reasons, found)
+
+
+def _later_failures(con: DuckDBPyConnection, run: Run, unhooked: Unhooked | None) -> list[str]:
+    """A build that passed does not stand in for a later run that failed, or that left no record."""
+    reasons = [
+        f"The later run {each.run_id[:8]} (dbt {each.command}) did not pass ({each.status}). {each.error or ''}".strip()
+        for each in summaries(con)
+        if each.started_at > run.started_at and each.status not in ("published", "unpublished")
+    ]
+    if unhooked and unhooked.ended_at > run.started_at and not read_run(con, unhooked.run_id):
+        why = unhooked.error or "Is the bateia package installed?"
+        reasons.append(f"The later run {unhooked.run_id[:8]} (dbt {unhooked.command}) left no record. {why}")
+    return reasons
 
 
 def _past_limits(table: TableDiff, limits: Limits) -> list[str]:

@@ -14,9 +14,10 @@ from duckdb import DuckDBPyConnection
 
 from bateia.core import spreadsheet, sql
 from bateia.core.errors import BateiaError
+from bateia.export.exact_parquet import exact_query
 from bateia.sink import stored
 from bateia.sink.runs import find_run
-from bateia.sink.tables import columns_of, tables_of
+from bateia.sink.tables import tables_of
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -69,15 +70,15 @@ def refuse_replacing(path: str, earlier: dict[str, Any] | None, *, stranger: boo
         )
 
 
-def write_export(con: DuckDBPyConnection, folder: Path, file_format: str) -> Manifest:
-    """Write the live release, the sink and, last, their manifest. The manifest names the folder for its place."""
+def write_export(con: DuckDBPyConnection, folder: Path, file_format: str, records: bool) -> Manifest:
+    """Write the live release, the sink if `records`, and last the manifest, which names the folder for its place."""
     live = tables_of(con, find_run(con, "live"))
     files = []
     for name, data in live.outputs.items():
         if name not in live.relations:
             raise BateiaError(f"{name} cannot be exported: {live.why_missing(name)}.")
         files.append(_write(con, live.relations[name], folder, "published", name, file_format, data.digest))
-    for name in stored.table_names(con):
+    for name in stored.table_names(con) if records else []:
         files.append(_write(con, sql.name(stored.SCHEMA, name), folder, stored.SCHEMA, name, file_format, None))
 
     now = datetime.now(UTC)
@@ -94,18 +95,8 @@ def _write(
     path = f"{schema}/{quote(table, safe='')}.{file_format}"
     file = folder / path
     file.parent.mkdir(exist_ok=True)
-    columns = columns_of(con, relation)
-    if file_format == "csv":
-        query = spreadsheet.as_cells(con, f"from {relation}")
-    else:
-        # DuckDB would write its widest integers, which every sum() gives, as floats.
-        cells = (
-            f"cast({sql.name(name)} as decimal(38, 0)) as {sql.name(name)}"
-            if kind.endswith("HUGEINT")
-            else sql.name(name)
-            for name, kind in columns.items()
-        )
-        query = f"select {', '.join(cells)} from {relation}"
+    columns = sql.columns_of(con, relation)
+    query = spreadsheet.as_cells(con, f"from {relation}") if file_format == "csv" else exact_query(con, relation)
     rows = con.execute(f"copy ({query}) to {sql.literal(str(file))} (format {file_format})").fetchall()[0][0]
     return ExportedFile(schema, table, path, rows, digest, file.stat().st_size, _seal(file), columns)
 

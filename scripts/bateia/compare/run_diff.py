@@ -1,20 +1,22 @@
 """What differs between two runs, and why."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from duckdb import DuckDBPyConnection
 
-from bateia.compare.causes import Cause, can_change, causes
-from bateia.compare.changed_rows import RowChange, Side, changed_rows, digested
-from bateia.compare.money import Money, lacking, money_moved
+from bateia.compare.causes import Cause, can_change, causes, unknowns
+from bateia.compare.changed_rows import RowChange, Side, changed_rows
+from bateia.compare.money import Money, lacking, money_moved, uncountable
 from bateia.compare.rejects import Rejects, compare_rejects
+from bateia.core import types
 from bateia.core.errors import BateiaError
 from bateia.sink import releases
-from bateia.sink.records import Run
+from bateia.sink.records import Check, Dataset, Part, Run
 from bateia.sink.runs import find_run, latest_build
-from bateia.sink.tables import RunTables, columns_of, spelled, tables_of
+from bateia.sink.tables import RunTables, spelled, tables_of
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Compared:
 
 @dataclass(frozen=True)
 class TableDiff:
-    """A table that is `same`, `changed`, `added`, `removed`, or `unknown` because one run did not build it.
+    """A table that is `same`, `changed`, `added`, `removed`, or `unknown` because it cannot be compared.
 
     `note` says what could not be compared. Where the rows are gone, the three counts are None. A column that
     changed type is in both lists of columns.
@@ -61,7 +63,10 @@ class CheckChange:
 
 @dataclass(frozen=True)
 class Diff:
-    """`nondeterministic` names the tables that changed with no cause upstream of them."""
+    """`nondeterministic` names the tables that changed with no cause upstream of them.
+
+    `losses` and `parts` are the later run's.
+    """
 
     before: Compared
     after: Compared
@@ -70,6 +75,8 @@ class Diff:
     tables: list[TableDiff]
     rejects: list[Rejects]
     checks: list[CheckChange]
+    losses: list[Check] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
 
 
 def choose_runs(con: DuckDBPyConnection, words: Sequence[str]) -> tuple[Run, Run]:
@@ -103,25 +110,30 @@ def diff(con: DuckDBPyConnection, run_before: Run, run_after: Run, limit: int = 
     why = causes(before, after)
     old, new = (Compared(each.run.run_id, each.run.started_at, each.run.status, each.release) for each in both)
     # A partial run reads what earlier runs left, which its record does not describe.
-    whole = all(each.is_complete or each.run.status == "stopped" for each in both)
+    whole = all(each.ran_everything or (each.run.status == "stopped" and not each.run.partial) for each in both)
     changed = [table.name for table in tables if table.status == "changed" and whole]
+    suspects = why + unknowns(before, after)
     return Diff(
         before=old,
         after=new,
         causes=why,
-        nondeterministic=[name for name in changed if not any(can_change(cause, name, both) for cause in why)],
+        nondeterministic=[name for name in changed if not any(can_change(cause, name, both) for cause in suspects)],
         tables=tables,
         rejects=compare_rejects(con, before, after, limit),
         checks=_checks(run_before, run_after),
+        losses=run_after.losses,
+        parts=run_after.parts,
     )
 
 
 def _table(con: DuckDBPyConnection, name: str, before: RunTables, after: RunTables, limit: int) -> TableDiff:
     a, b = before.outputs.get(name), after.outputs.get(name)
-    status = "added" if not a else "removed" if not b else "same" if a.digest == b.digest else "changed"
+    status = "added" if not a else "removed" if not b else _recorded_status(a, b, before.run.engine == after.run.engine)
     table = TableDiff(name, status, a.rows if a else None, b.rows if b else None)
+    dropped = _amounts(a) - _amounts(b) if a and b else set()
+    notes = [f"its money in {', '.join(sorted(dropped))} is no longer declared"] if dropped else []
     if status == "same":
-        return replace(table, added=0, removed=0, changed=0)
+        return replace(table, added=0, removed=0, changed=0, note="; ".join(notes) or None)
     for each in (before, after):
         if name not in each.outputs and not each.is_complete:
             return replace(table, status="unknown", note=f"not built in run {each.run.run_id[:8]}")
@@ -130,16 +142,22 @@ def _table(con: DuckDBPyConnection, name: str, before: RunTables, after: RunTabl
         if name not in each.relations:
             return replace(table, note=each.why_missing(name))
 
-    sides = [Side(each.relations[name], digested(columns_of(con, each.relations[name]))) for each in holders]
+    sides = [Side.of(con, each.relations[name]) for each in holders]
     nothing = Side(f"(from {sides[0].relation} limit 0)", sides[0].columns)
     old, new = sides[0] if a else nothing, sides[-1] if b else nothing
-    declared = holders[-1].outputs[name]
-    key = spelled(declared.key_columns, {column: kind for column, kind in new.columns.items() if column in old.columns})
+    latest = holders[-1].outputs[name]
+    key = spelled(latest.key_columns, {column: kind for column, kind in new.columns.items() if column in old.columns})
     counts, rows = changed_rows(con, old, new, key, limit)
-    absent = ", ".join(lacking(declared, old, new))
+    if status == "unknown":
+        table = replace(table, status="changed" if counts or old.columns != new.columns else "same")
+    declared = a if a and not latest.amount_columns else latest
+    if absent := lacking(declared, old, new):
+        notes.append(f"its money needs {', '.join(absent)} in both runs")
+    if odd := uncountable(con, declared, old, new):
+        notes.append(f"its money in {', '.join(odd)} is not all numbers")
     return replace(
         table,
-        note=f"its money needs {absent} in both runs" if absent else None,
+        note="; ".join(notes) or None,
         added=counts.get("added", 0),
         removed=counts.get("removed", 0),
         changed=counts.get("changed", 0),
@@ -148,6 +166,29 @@ def _table(con: DuckDBPyConnection, name: str, before: RunTables, after: RunTabl
         rows=rows,
         money=money_moved(con, old, new, declared, key, limit),
     )
+
+
+def _recorded_status(a: Dataset, b: Dataset, one_engine: bool) -> str:
+    """`same` or `changed` where the records settle it, else `unknown`.
+
+    A fingerprint also covers line numbers, so only an equal one says anything. A digest is blind to types, to
+    underscore columns, and to where the items of a list part.
+    """
+    if one_engine and a.fingerprint and a.fingerprint == b.fingerprint:
+        return "same"
+    old, new = (types.content_columns((each.form or {}).get("columns", {})) for each in (a, b))
+    if a.digest != b.digest or (one_engine and old != new):
+        return "changed"
+    unseen = [name for name, kind in new.items() if name.startswith("_") or not _is_single(kind)]
+    return "unknown" if set(unseen) - {"_failed_rules"} else "same"
+
+
+def _is_single(recorded_type: str) -> bool:
+    return not re.search(r"\[|<|^(struct|map|union|json|variant)", recorded_type)
+
+
+def _amounts(data: Dataset) -> set[str]:
+    return {name.lower() for name in data.amount_columns or []}
 
 
 def _columns_only_in(one: Side, other: Side) -> list[str]:

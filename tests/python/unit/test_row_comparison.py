@@ -11,7 +11,7 @@ import pytest
 from bateia.cli.sections import escaped
 from bateia.compare.causes import _input
 from bateia.compare.changed_rows import Side, changed_rows
-from bateia.compare.money import lacking, money_moved
+from bateia.compare.money import lacking, money_moved, uncountable
 from bateia.core import spreadsheet
 from bateia.sink.records import Dataset
 
@@ -90,3 +90,31 @@ def test_a_formula_gets_one_apostrophe_in_python_and_in_sql(value):
 
 def test_data_is_no_markup_in_markdown():
     assert escaped("<b>|[a](b) *c* _d_ e_f @g\n") == r"\<b\>\|\[a\](b) \*c\* \_d\_ e_f \@g<br>"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("['a,b']", "['a', 'b']"),
+        ("['x', null]", "['x', 'NULL']"),
+        ("[]::text[]", "['']"),
+        ("interval 30 days", "interval 1 month"),
+        ("'a' collate nocase", "'A' collate nocase"),
+        ("{'a': null::text}", "{'a': 'NULL'}"),
+        ("0.1::float", "0.1::float::double"),
+    ],
+)
+def test_values_that_only_look_equal_differ(old, new):
+    with duckdb.connect() as con:
+        con.execute(f"create table a as select 1 as _id, {old} as _v, 2 as _source_line")
+        con.execute(f"create table b as select 1 as _id, {new} as _v, 3 as _source_line")
+        con.execute("create table moved as select * replace (9 as _source_line) from a")
+        a, b, moved = (Side.of(con, name) for name in ("a", "b", "moved"))
+        assert changed_rows(con, a, b, ["_id"], 5)[0] == {"changed": 1}
+        assert changed_rows(con, a, moved, ["_id"], 5)[0] == {}
+
+
+def test_an_amount_that_is_no_number_is_named():
+    with duckdb.connect() as con:
+        con.execute("create table t as select 'nan'::double as a, 'ten' as b, '10.5' as c, null::double as d")
+        assert uncountable(con, dataset(amount_columns=list("abcd")), Side.of(con, "t")) == ["a", "b"]
