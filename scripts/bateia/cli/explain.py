@@ -1,14 +1,22 @@
 """`bateia explain`."""
 
+import json
+from datetime import date, timedelta
+
 import click
 from duckdb import DuckDBPyConnection
 
+from bateia.authoring.declaring import escape
 from bateia.cli import output, read_only
 from bateia.cli.sections import Section, print_sections
 from bateia.compare.wording import pairs, standing
 from bateia.explain.following import explain
 from bateia.explain.key_rows import Row
+from bateia.explain.waiving import Waivable
 from bateia.sink.runs import find_run, run_in_view
+from bateia.sink.waivers import Waiver
+
+_WAIVER_LIFE = timedelta(days=30)
 
 
 @click.command("explain", epilog="Example: bateia explain 7544e6c1ce3b778d7c0533ceb331b68a")
@@ -39,9 +47,27 @@ def command(con: DuckDBPyConnection, value: str, key: str | None, run: str | Non
                 else Section(f"Feeds no row of {fed.table}", lines=[f"  {fed.reason}"], style="yellow")
                 for fed in found.feeds
             ),
+            waiver_section(found.waivers),
+            *(_to_paste(each) for each in found.waivable),
             Section("Not built", lines=[f"  {', '.join(found.not_built)}"] if found.not_built else []),
         ]
     )
+
+
+def waiver_section(waivers: list[Waiver]) -> Section:
+    rows = [(w.state, w.table_name, w.rule, pairs(w.key), w.rows, w.until, w.owner, w.reason) for w in waivers]
+    return Section("Waivers", ["State", "Table", "Rule", "Key", "Rows", "Until", "Owner", "Reason"], rows)
+
+
+def _to_paste(broken: Waivable) -> Section:
+    # JSON is YAML, and in ASCII it survives any terminal.
+    lines = [
+        "  waive:",
+        f"    - key: {json.dumps(escape(broken.key))}",
+        "      reason: Say why this row may stay",
+        f"      until: {date.today() + _WAIVER_LIFE}",
+    ]
+    return Section(f"To waive {broken.rule} on {broken.table_name}, add to the rule's arguments", lines=lines)
 
 
 def _lines(rows: list[Row], count: int, known: str = "") -> list[str]:

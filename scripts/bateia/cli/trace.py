@@ -5,6 +5,7 @@ from duckdb import DuckDBPyConnection
 
 from bateia.cli import output, read_only
 from bateia.cli.diff_sections import losses_and_parts
+from bateia.cli.explain import waiver_section
 from bateia.cli.sections import Section, print_sections
 from bateia.compare.wording import pairs
 from bateia.sink.records import Check
@@ -48,7 +49,15 @@ def command(con: DuckDBPyConnection, run: str, everything: bool, as_json: bool) 
         output.say("\nProblems", "bold")
     for check in problems:
         _print_problem(found, check, None if everything else _FEW)
-    print_sections([_other_checks(found, everything), *_datasets(found), _timings(found, everything), _setup(found)])
+    print_sections(
+        [
+            waiver_section(found.waivers),
+            _other_checks(found, everything),
+            *_datasets(found),
+            _timings(found, everything),
+            _setup(found),
+        ]
+    )
 
 
 def _print_problem(found: Trace, check: Check, most: int | None) -> None:

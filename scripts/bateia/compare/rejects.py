@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from bateia.core import sql
 from bateia.sink import stored
+from bateia.sink.privacy import MASK
 from bateia.sink.tables import RunTables
 
 
@@ -22,8 +23,15 @@ class Rejects:
     keys: list[str]
 
 
-def compare_rejects(con: DuckDBPyConnection, before: RunTables, after: RunTables, limit: int) -> list[Rejects]:
-    """Rows are matched by key, else by their values. A table that either run did not get to is left out."""
+def compare_rejects(
+    con: DuckDBPyConnection, before: RunTables, after: RunTables, limit: int, private: frozenset[str]
+) -> list[Rejects]:
+    """Rows are matched by key, else by their values. A table that either run did not get to is left out.
+
+    The sink masks private values, so rows with a private key are matched by their other values. Keys that it kept
+    before a column became private are not shown.
+    """
+    all_masked = all(private <= set(each.run.private_columns or []) for each in (before, after))
     old, new = ({n.rules_of for n in each.nodes if n.rules_of and n.status == "success"} for each in (before, after))
     tables = [t for t in old | new if (t in old or before.is_complete) and (t in new or after.is_complete)]
 
@@ -34,7 +42,8 @@ def compare_rejects(con: DuckDBPyConnection, before: RunTables, after: RunTables
             for name in tables
         ]
         return f"""
-            select table_name, failed_rules, amount, coalesce(row_key, row_data) as key,
+            select table_name, failed_rules, amount,
+                if(row_key is null or contains(row_key, {sql.literal(MASK)}), row_data, row_key) as key,
                 row_number() over (partition by table_name, key order by failed_rules, row_data) as copy
             from ({" union all ".join(parts)})"""
 
@@ -48,7 +57,7 @@ def compare_rejects(con: DuckDBPyConnection, before: RunTables, after: RunTables
             from ({rejects_of(before)}) as a full join ({rejects_of(after)}) as b using (table_name, key, copy)
         )
         select table_name, state, failed_rules, count(*) as rows, sum(amount) as amount,
-            list(key order by key)[:{limit}] as keys
+            list(key order by key)[:{limit if all_masked else 0}] as keys
         from paired group by table_name, state, failed_rules
         order by list_position(['new', 'fixed', 'still'], state), table_name, failed_rules"""
     return stored.records(con, Rejects, query) if tables else []

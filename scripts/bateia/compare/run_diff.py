@@ -14,6 +14,7 @@ from bateia.compare.rejects import Rejects, compare_rejects
 from bateia.core import types
 from bateia.core.errors import BateiaError
 from bateia.sink import releases
+from bateia.sink.privacy import masked, private_columns
 from bateia.sink.records import Check, Dataset, Part, Run
 from bateia.sink.runs import find_run, latest_build
 from bateia.sink.tables import RunTables, spelled, tables_of
@@ -106,7 +107,8 @@ def baseline(con: DuckDBPyConnection, run: Run) -> Run | None:
 def diff(con: DuckDBPyConnection, run_before: Run, run_after: Run, limit: int = 5) -> Diff:
     """Counts and sums cover every row. Lists of rows and keys hold the first `limit`."""
     both = before, after = tables_of(con, run_before), tables_of(con, run_after)
-    tables = [_table(con, name, before, after, limit) for name in sorted(before.outputs.keys() | after.outputs.keys())]
+    private, names = private_columns(con, run_before, run_after), before.outputs.keys() | after.outputs.keys()
+    tables = [_masked(_table(con, name, before, after, limit), both, private) for name in sorted(names)]
     why = causes(before, after)
     old, new = (Compared(each.run.run_id, each.run.started_at, each.run.status, each.release) for each in both)
     # A partial run reads what earlier runs left, which its record does not describe.
@@ -119,7 +121,7 @@ def diff(con: DuckDBPyConnection, run_before: Run, run_after: Run, limit: int = 
         causes=why,
         nondeterministic=[name for name in changed if not any(can_change(cause, name, both) for cause in suspects)],
         tables=tables,
-        rejects=compare_rejects(con, before, after, limit),
+        rejects=compare_rejects(con, before, after, limit, private),
         checks=_checks(run_before, run_after),
         losses=run_after.losses,
         parts=run_after.parts,
@@ -166,6 +168,26 @@ def _table(con: DuckDBPyConnection, name: str, before: RunTables, after: RunTabl
         rows=rows,
         money=money_moved(con, old, new, declared, key, limit),
     )
+
+
+def _masked(table: TableDiff, runs: tuple[RunTables, RunTables], private: frozenset[str]) -> TableDiff:
+    """A sum of few rows gives their values away, so private money is left out, and so are private months."""
+    declared = [run.outputs[table.name] for run in runs if table.name in run.outputs]
+    dated = not private & {name.lower() for data in declared for name in data.month_columns or []}
+    rows = [RowChange(r.change, *(masked(part, private) for part in (r.key, r.before, r.after))) for r in table.rows]
+    money = [
+        replace(
+            each,
+            group=masked(each.group, private),
+            months=each.months if dated else [],
+            keys=[replace(move, key=masked(move.key, private)) for move in each.keys],
+        )
+        for each in table.money
+        if each.column.lower() not in private
+    ]
+    hidden = ", ".join(sorted({each.column for each in table.money if each.column.lower() in private}))
+    note = "; ".join(filter(None, [table.note, hidden and f"its money in {hidden} is private"]))
+    return replace(table, rows=rows, money=money, note=note or None)
 
 
 def _recorded_status(a: Dataset, b: Dataset, one_engine: bool) -> str:

@@ -7,13 +7,19 @@ from duckdb import DuckDBPyConnection
 from bateia.core.errors import BateiaError, DataError
 from bateia.explain.feeds import Feed, feeds
 from bateia.explain.key_rows import KeyRows, TableRows
+from bateia.explain.waiving import Waivable, covering, waivable
+from bateia.sink.privacy import MASK
 from bateia.sink.records import Failure, Run, read_failures
 from bateia.sink.tables import RunTables, tables_of
+from bateia.sink.waivers import Waiver
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """`tables` hold the key, `related` are rows that those point to, and `not_built` is what the run never made."""
+    """`tables` hold the key, `related` are rows that those point to, and `not_built` is what the run never made.
+
+    `waivers` name the key's rows, and `waivable` is what those break without one.
+    """
 
     run_id: str
     status: str
@@ -25,6 +31,8 @@ class Explanation:
     failures: list[Failure]
     feeds: list[Feed]
     not_built: list[str]
+    waivers: list[Waiver]
+    waivable: list[Waivable]
 
 
 def explain(con: DuckDBPyConnection, run: Run, value: str, key: str | None, limit: int) -> Explanation:
@@ -35,17 +43,20 @@ def explain(con: DuckDBPyConnection, run: Run, value: str, key: str | None, limi
         raise DataError(f"There are no rows to follow: {why} ({run.status}). Try --run live.")
     finder = KeyRows(con, tables, limit)
     column, value, found = _find(finder, tables, value, key)
+    failures = _failures(con, run, found, (column, value))
     return Explanation(
         run_id=run.run_id,
         status=run.status,
         release=tables.release,
         key=column,
-        value=value,
+        value=MASK if column in finder.private else value,
         tables=found,
         related=finder.pointed_to(found, column),
-        failures=_failures(con, run, found, (column, value)),
+        failures=failures,
         feeds=feeds(finder, column, value, found),
         not_built=[name for name, node in tables.built_from.items() if node.status != "success"],
+        waivers=covering(finder, found),
+        waivable=waivable(finder, found, failures, column),
     )
 
 

@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 from bateia.compare.changed_rows import Values
 from bateia.core import sql
 from bateia.core.types import BOOKKEEPING
+from bateia.sink.privacy import masked, private_columns
 from bateia.sink.tables import RunTables, spelled
 
 
@@ -36,6 +37,7 @@ class KeyRows:
     def __init__(self, con: DuckDBPyConnection, tables: RunTables, limit: int) -> None:
         self.con, self.tables, self.limit = con, tables, limit
         self.nodes = tables.built_from
+        self.private = private_columns(con, tables.run)
         self._columns: dict[str, dict[str, str]] = {}
 
     def columns(self, table: str) -> dict[str, str]:
@@ -62,7 +64,7 @@ class KeyRows:
             where {condition} order by all limit {self.limit}""").fetchall()
         kept = "read" if self._is_file(table) else "kept"
         rows = [
-            Row("set aside" if failed else kept, failed or warned or [], file, line, dict(zip(shown, row, strict=True)))
+            Row("set aside" if failed else kept, failed or warned or [], file, line, self._values(shown, row))
             for _, file, line, failed, warned, row in found
         ]
         return TableRows(table, found[0][0] if found else 0, rows)
@@ -106,6 +108,9 @@ class KeyRows:
                     found.append((name, " or ".join(wanted) if "_failed_rules" in self.columns(name) else "true"))
         seeds = [(name, "true") for name, node in self.nodes.items() if node.kind == "seed"]
         return found if self.tables.is_complete else found + seeds
+
+    def _values(self, columns: list[str], row: list[str | None]) -> Values:
+        return masked(dict(zip(columns, row, strict=True)), self.private)
 
     def _is_file(self, table: str) -> bool:
         return table in self.nodes and self.nodes[table].kind == "seed"

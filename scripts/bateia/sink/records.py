@@ -147,6 +147,7 @@ class Run:
     cause: str | None = None
     partial: str | None = None
     selected: list[str] | None = None
+    private_columns: list[str] | None = None
     parts: list[Part] = field(default_factory=list)
 
     @property

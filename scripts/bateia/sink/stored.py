@@ -22,7 +22,7 @@ _Record = TypeVar("_Record", bound="DataclassInstance")
 
 # What format 2 added, as `name` for text or `name:type`. A table with a star is new as a whole.
 _ADDED = {
-    "runs": "target target_schema user_name published_schema cause partial selected",
+    "runs": "target target_schema user_name published_schema cause partial selected private_columns",
     "checks": "finding measured expected warn_above fail_above unit facts",
     "failures": "key_json",
     "rejects": "key_json",
@@ -61,7 +61,7 @@ _RECOVERED = {
 }
 _JSON_COLUMNS = {
     *("settings", "versions", "form", "parents", "feeds", "row_data", "selected", "facts", "key_json", "tables"),
-    *("key_columns", "amount_columns", "amount_by", "month_columns"),
+    *("key_columns", "amount_columns", "amount_by", "month_columns", "private_columns"),
 }
 
 

@@ -6,6 +6,7 @@ from duckdb import DuckDBPyConnection
 
 from bateia.sink import releases
 from bateia.sink.records import Failure, Node, Run, read_failures, read_nodes
+from bateia.sink.waivers import Waiver, waivers_of
 
 _WORST_FIRST = ("fail", "quarantine", "warn", "skipped", "pass")
 
@@ -17,6 +18,7 @@ class Trace(Run):
     release: str | None
     failures: list[Failure]
     nodes: list[Node]
+    waivers: list[Waiver]
 
 
 def trace(con: DuckDBPyConnection, run: Run) -> Trace:
@@ -25,4 +27,5 @@ def trace(con: DuckDBPyConnection, run: Run) -> Trace:
         release=releases.states(con).get(run.run_id),
         failures=read_failures(con, run.run_id),
         nodes=read_nodes(con, run.run_id),
+        waivers=waivers_of(run),
     )
