@@ -2,7 +2,19 @@
 
 from bateia.intake.contract import Column, Contract
 from bateia.intake.infer import infer_contract
-from bateia.intake.loading import load, load_file
+from bateia.intake.loading import load, load_file, load_files
 from bateia.intake.report import Fault, Report
+from bateia.intake.settings import Form, Settings
 
-__all__ = ["Column", "Contract", "Fault", "Report", "infer_contract", "load", "load_file"]
+__all__ = [
+    "Column",
+    "Contract",
+    "Fault",
+    "Form",
+    "Report",
+    "Settings",
+    "infer_contract",
+    "load",
+    "load_file",
+    "load_files",
+]

@@ -3,9 +3,10 @@
 import difflib
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bateia.core.errors import BateiaError
+from bateia.intake.settings import Settings, checked
 
 BOOKKEEPING = {"_source_file": "VARCHAR", "_source_line": "BIGINT", "_bad_values": "VARCHAR"}
 
@@ -23,6 +24,8 @@ _TYPES = {word: sql for sql, words in _SYNONYMS.items() for word in words.split(
     "double precision": "DOUBLE",
     "character varying": "VARCHAR",
     "timestamp without time zone": "TIMESTAMP",
+    "timestamptz": "TIMESTAMP",
+    "timestamp with time zone": "TIMESTAMP",
 }
 
 
@@ -41,20 +44,26 @@ def _sql_type(column: str, declared: str) -> str:
         nearest = difflib.get_close_matches(word, _TYPES, n=1, cutoff=0)[0]
         advice = (
             f"Did you mean {nearest}? The types are text, integer, money, decimal(p,s), double, boolean, "
-            "date, timestamp and time."
+            "date, timestamp, timestamptz and time."
         )
     raise BateiaError(f"Column {column} has the unknown type {declared!r}. {advice}")
 
 
 @dataclass(frozen=True)
 class Column:
-    """One column of a file. `spellings` are other names for it; `null_words` are values that mean empty."""
+    """One column of a file. `spellings` are other names for it; `null_words` are values that mean empty.
+
+    The last three settings are the file's, for this column alone.
+    """
 
     name: str
     type: str
     optional: bool = False
     spellings: tuple[str, ...] = ()
     null_words: tuple[str, ...] = ()
+    date_order: str | None = None
+    date_format: str | None = None
+    decimal_mark: str | None = None
 
     def __post_init__(self) -> None:
         _sql_type(self.name, self.type)
@@ -64,6 +73,19 @@ class Column:
             if not isinstance(words, list | tuple) or not all(isinstance(word, str) for word in words):
                 raise BateiaError(f"Column {self.name}: {setting} must be a list of quoted words, not {given!r}.")
             object.__setattr__(self, setting, tuple(words))
+        for setting, value in self.reading.items():
+            checked(setting, value)
+
+    @property
+    def reading(self) -> dict[str, str]:
+        """The settings that this column has of its own."""
+        own = {"date_order": self.date_order, "date_format": self.date_format, "decimal_mark": self.decimal_mark}
+        return {setting: value for setting, value in own.items() if value}
+
+    @property
+    def zoned(self) -> bool:
+        """Whether its times must have a zone. They are stored in UTC."""
+        return " ".join(self.type.lower().split()) in ("timestamptz", "timestamp with time zone")
 
     @property
     def sql_type(self) -> str:
@@ -73,11 +95,22 @@ class Column:
 
 @dataclass(frozen=True)
 class Contract:
-    """The columns of the file whose name, without its extension, is `name`."""
+    """The columns of the file whose name, without its extension, is `name`, and how to read it.
+
+    A `strict` contract takes no zone in a timestamp, no month's name and no accountant's minus. An `inferred` one was
+    written from an earlier file, so it may be what is wrong. With `quarantine`, a row of the wrong width is a bad row
+    and not a bad file. `notes` are what inference has to say of the file.
+    """
 
     name: str
     columns: tuple[Column, ...]
     forbid_extra_columns: bool = False
+    settings: Settings = field(default_factory=Settings)
+    strict: bool = False
+    inferred: bool = False
+    quarantine: bool = False
+    allow_identical_files: bool = False
+    notes: tuple[str, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "columns", tuple(self.columns))

@@ -1,8 +1,10 @@
 """Turns a relation of text into the contract's typed table, and describes the values that do not fit."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
+from uuid import uuid4
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -11,8 +13,8 @@ from bateia.core.sql import literal, name
 from bateia.intake.contract import BOOKKEEPING, Column
 from bateia.intake.dates import Dates, Times
 from bateia.intake.numbers import Numbers
-from bateia.intake.report import EXAMPLES, Fault, counted, printable, shown
-from bateia.intake.values import NOT_PLAIN, Booleans, Cells, Reader, Settings
+from bateia.intake.report import CHANGE_CONTRACT, EXAMPLES, Fault, counted, printable, shown
+from bateia.intake.values import NOT_PLAIN, Booleans, Cells, Manner, Reader
 
 _WIDE = 100  # The time that DuckDB's optimizer takes grows with the square of the number of columns.
 _READERS = {"VARCHAR": Reader, "BOOLEAN": Booleans, "TIME": Times, "DATE": Dates, "TIMESTAMP": Dates}
@@ -26,9 +28,14 @@ class Target:
     table: str
     columns: Sequence[Column]
     file: str
-    settings: Settings
+    manner: Manner
     place: str = "line"  # What `_source_line` counts.
     temporary: bool = False
+    omitted: Sequence[int] = ()  # Lines of totals.
+
+    @property
+    def file_sql(self) -> str:
+        return literal(self.file.encode(errors="replace").decode())
 
     def create(self, select: str) -> int:
         kind = "temp table" if self.temporary else "table"
@@ -37,6 +44,15 @@ class Target:
     def clear(self) -> None:
         types = {column.name: column.sql_type for column in self.columns} | BOOKKEEPING
         self.create(f"select {', '.join(f'null::{type_} as {name(n)}' for n, type_ in types.items())} limit 0")
+
+    @contextmanager
+    def trial(self) -> Iterator["Target"]:
+        """The same target, as a table that lasts for the block."""
+        table = f"_bateia_{uuid4().hex}"
+        try:
+            yield replace(self, table=table, temporary=True)
+        finally:
+            self.con.execute(f"drop table if exists {table}")
 
 
 @dataclass
@@ -47,12 +63,19 @@ class Outcome:
     notes: list[str] = field(default_factory=list)
     decimal_mark: str = "point"
     date_order: str | None = None
+    leaned: bool = False  # Some values had two readings, and other values chose between them.
+    marks: dict[str, str] = field(default_factory=dict)  # By column, as are the rest.
+    orders: dict[str, str] = field(default_factory=dict)
+    misfits: dict[str, str] = field(default_factory=dict)  # The first bad value, in a few words.
+    units: dict[str, str] = field(default_factory=dict)  # A currency's sign, or UTC.
 
 
 def convert(target: Target, rows: str, cells: dict[str, Cells]) -> Outcome:
     """Fill the table from `rows`, in one pass if every value has its plainest spelling. Other columns are null."""
+    if target.omitted:
+        rows = f"(from {rows} where line not in (select unnest({list(target.omitted)})))"
     readers = [
-        _READERS.get(column.sql_type, Numbers)(column, cells[column.name], f"v{place}")
+        _READERS.get(column.sql_type, Numbers)(column, cells[column.name], f"v{place}", target.manner)
         for place, column in enumerate(target.columns)
         if column.name in cells
     ]
@@ -81,9 +104,8 @@ def _layered(rows: str, steps: Iterable[list[str]]) -> str:
 
 def _store(target: Target, values: dict[str, str], bad_values: str, rows: str) -> int:
     columns = [f"({values.get(c.name, 'null')})::{c.sql_type} as {name(c.name)}" for c in target.columns]
-    file = literal(target.file.encode(errors="replace").decode())
     return target.create(
-        f"select {', '.join(columns)}, {file} as _source_file, r.line::bigint as _source_line, "
+        f"select {', '.join(columns)}, {target.file_sql} as _source_file, r.line::bigint as _source_line, "
         f"({bad_values})::varchar as _bad_values from {rows} as r"
     )
 
@@ -93,7 +115,7 @@ def _convert_any(target: Target, rows: str, readers: list[Reader]) -> Outcome:
     _survey(target, rows, [reader for reader in readers if reader.spelling()])
     typed = _layered(rows, [[*reader.conversion(), f"{reader.value()} as {reader.text}_value"] for reader in readers])
     pairs = [
-        f"case when {r.text}_value is null and {r.text} is not null and ({r.doubt.where if r.doubt else 'false'}) "
+        f"case when {r.text}_value is null and {r.text} is not null and ({_in_doubt(r)}) "
         f"is not true then to_json({literal(r.column.name)}) || ':' || to_json({r.text}) end"
         for r in readers
         if r.type != "VARCHAR"
@@ -101,23 +123,33 @@ def _convert_any(target: Target, rows: str, readers: list[Reader]) -> Outcome:
     bad_values = f"'{{' || nullif(concat_ws(',', {', '.join(pairs)}), '') || '}}'"
     outcome = Outcome(_store(target, {r.column.name: f"{r.text}_value" for r in readers}, bad_values, typed))
     outcome.bad_rows = target.con.execute(f"select count(_bad_values) from {target.table}").fetchall()[0][0]
-    outcome.faults = _doubts(target, rows, readers) + (_bad_values(target, readers) if outcome.bad_rows else [])
+    outcome.faults = _doubts(target, rows, readers) + (
+        _bad_values(target, readers, outcome) if outcome.bad_rows else []
+    )
     noted: dict[str, list[str]] = {}
     for reader in readers:
         for note in reader.notes:
             noted.setdefault(note, []).append(printable(reader.column.name))
     outcome.notes = [f"{note} ({_few(columns)})" for note, columns in noted.items()]
-    outcome.decimal_mark = _one({r.mark for r in readers if isinstance(r, Numbers)}) or "point"
-    outcome.date_order = _one({r.order for r in readers if isinstance(r, Dates)})
+    outcome.marks = {r.column.name: r.mark for r in readers if isinstance(r, Numbers) and r.mark}
+    outcome.orders = {r.column.name: r.order for r in readers if isinstance(r, Dates) and r.order}
+    outcome.units = {r.column.name: r.currency for r in readers if isinstance(r, Numbers) and r.currency}
+    outcome.units |= {r.column.name: "UTC" for r in readers if isinstance(r, Dates) and r.zoned}
+    outcome.decimal_mark, outcome.date_order = _one(outcome.marks) or "point", _one(outcome.orders)
+    outcome.leaned = any(reader.leaned for reader in readers)
     return outcome
+
+
+def _in_doubt(reader: Reader) -> str:
+    return f"{reader.doubt.where} or {reader.doubt.unread}" if reader.doubt else "false"
 
 
 def _few(columns: list[str]) -> str:
     return ", ".join(columns) if len(columns) <= 2 else counted(len(columns), "column")
 
 
-def _one(choices: set[str | None]) -> str | None:
-    made = sorted(filter(None, choices))
+def _one(choices: dict[str, str]) -> str | None:
+    made = set(choices.values())
     return "mixed" if len(made) > 1 else next(iter(made), None)
 
 
@@ -135,7 +167,7 @@ def _survey(target: Target, rows: str, readers: list[Reader]) -> None:
     for reader in readers:
         evidence.setdefault(type(reader), set()).update(reader.evidence())
     for reader in readers:
-        reader.settle(target.settings, evidence[type(reader)])
+        reader.settle(evidence[type(reader)])
 
 
 def _examples(target: Target, examples: list[tuple[int, str]]) -> str:
@@ -163,7 +195,7 @@ def _doubts(target: Target, rows: str, readers: list[Reader]) -> list[Fault]:
     return faults
 
 
-def _bad_values(target: Target, readers: list[Reader]) -> list[Fault]:
+def _bad_values(target: Target, readers: list[Reader], outcome: Outcome) -> list[Fault]:
     found = target.con.execute(
         f"select pair.key, count(*), min((line, left(pair.value, 200)), {EXAMPLES}) from ("
         "select _source_line as line, unnest(map_entries(_bad_values::json::map(varchar, varchar))) as pair "
@@ -175,12 +207,15 @@ def _bad_values(target: Target, readers: list[Reader]) -> list[Fault]:
         if reader.column.name in by_column:
             count, examples = by_column[reader.column.name]
             hints = dict.fromkeys(filter(None, (reader.hint(value) for _, value in examples)))
+            misfit = f"{_examples(target, examples[:1])} is not {reader.expected}."
+            outcome.misfits[reader.column.name] = " ".join([misfit, *list(hints)[:1]]).rstrip(".")
             message = " ".join(
                 [
                     f"{_heading(target, reader)}: expected {reader.expected}, but {counted(count, 'value')}",
                     f"{'is' if count == 1 else 'are'} not: {_examples(target, examples)}.",
                     *hints,
                     f"Correct {'it' if count == 1 else 'them'} in the file.",
+                    *([CHANGE_CONTRACT.format("data_type")] if target.manner.inferred else []),
                 ]
             )
             faults.append(Fault(reader.column.name, "value", count, tuple(line for line, _ in examples), message))

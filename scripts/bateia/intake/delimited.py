@@ -1,6 +1,6 @@
 """Loads a text file: directly when DuckDB's reading of it adds up, else through Python."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,11 @@ from bateia.intake import rows
 from bateia.intake.contract import Contract
 from bateia.intake.converting import Outcome, Target, convert
 from bateia.intake.encoding import Scan, as_utf8, scan
-from bateia.intake.layout import SEPARATORS, Layout, find_layout
+from bateia.intake.layout import Layout, find_layout, layout_of
+from bateia.intake.records import Record
 from bateia.intake.report import Unreadable, counted, shown
+from bateia.intake.rewriting import BREAK, Rewritten
+from bateia.intake.settings import SEPARATORS, Settings
 from bateia.intake.values import Cells
 
 _ROWS_THAT_SHOW_A_PATTERN = 20
@@ -27,24 +30,35 @@ class TextFile:
     layout: Layout
     scratch: Path
     form: dict[str, Any]
+    origin: str  # A note on the encoding, the sheet or the format.
+    footer_rows: int = 0
+    sets_aside: bool = False
+    rewritten: Rewritten | None = None
+    footer: list[Record] = field(default_factory=list)
     place = "line"
 
     @classmethod
-    def open(cls, path: Path, found: Scan, contract: Contract | None, scratch: Path) -> "TextFile":
-        text, encoding = as_utf8(path, found, scratch / "utf8")
-        layout = find_layout(text, contract)
-        form = {
-            "format": "csv",
-            "encoding": encoding,
-            "line_ends": found.line_ends if encoding in ("UTF-8", "Windows-1252") else None,
-            "separator": layout.separator,
-            "header_line": layout.header.line,
-            "title_rows": layout.titles,
-            "blank_rows": 0,
-            "repeated_headers": 0,
-            "empty_columns": max(layout.width, len(layout.header.fields)) - len(layout.names),
-        }
-        return cls(text, found if text == path else scan(text), layout, scratch, form)
+    def open(
+        cls, path: Path, found: Scan, contract: Contract | None, settings: Settings, scratch: Path, *, trusting: bool
+    ) -> "TextFile":
+        text, encoding, note = as_utf8(path, found, scratch / "utf8", settings.encoding)
+        layout = find_layout(text, contract, settings, trusting=trusting)
+        line_ends = None if encoding.startswith(("UTF-16", "UTF-32")) else found.line_ends
+        form = {"format": "csv", "encoding": encoding, "line_ends": line_ends, "separator": layout.separator}
+        aside = bool(contract and contract.quarantine)
+        found = found if text == path else scan(text)
+        return cls(text, found, layout, scratch, form | _form(layout), note, settings.footer_rows or 0, aside)
+
+    @classmethod
+    def of(cls, file: Rewritten, contract: Contract | None, settings: Settings, scratch: Path) -> "TextFile":
+        """A workbook's sheet, or JSON lines."""
+        if file.names:
+            layout, settings = layout_of(file.path, file.names), Settings()
+        else:
+            layout = find_layout(file.path, contract, replace(settings, separator=",", quote=None, escape=None))
+            layout = replace(layout, names=[text.replace(BREAK, "\n") for text in layout.names])
+        form, aside = file.form | _form(layout), bool(contract and contract.quarantine)
+        return cls(file.path, scan(file.path), layout, scratch, form, file.note, settings.footer_rows or 0, aside, file)
 
     @property
     def names(self) -> list[str]:
@@ -57,9 +71,21 @@ class TextFile:
     def cells(self, positions: dict[str, int]) -> dict[str, Cells]:
         sample = [row.fields for row in self.layout.sample if len(row.fields) == self.layout.width]
         return {
-            column: Cells(f"c{place}", [fields[place] for fields in sample], separator=self.layout.separator)
+            column: Cells(
+                f"replace(c{place}, '{BREAK}', chr(10))" if self.rewritten else f"c{place}",
+                [fields[place] for fields in sample],
+                bool(self.rewritten and place in self.rewritten.native),
+                self.layout.separator,
+            )
             for column, place in positions.items()
         }
+
+    def copy(self, write: rows.Write, aside: rows.Write | None = None) -> rows.Copy:
+        """Pass the rows on through Python, and note those that are skipped."""
+        copy = rows.careful(self.path, self.layout, write, footer=self.footer_rows, aside=aside)
+        self.form.update(blank_rows=copy.blank_rows, repeated_headers=copy.repeated_headers)
+        self.footer = copy.footer
+        return copy
 
     def read(self, target: Target, positions: dict[str, int]) -> Outcome:
         layout, cells = self.layout, self.cells(positions)
@@ -68,25 +94,37 @@ class TextFile:
             relation, outcome = done
             self.form["blank_rows"] = self.scan.empty_last_lines
         else:
-            copy = rows.careful(self.path, layout, self.scratch / "rows")
-            relation, errors, outcome = copy.sql, copy.errors, convert(target, copy.sql, cells)
-            self.form.update(blank_rows=copy.blank_rows, repeated_headers=copy.repeated_headers)
+            with rows.writer(self.scratch / "rows") as write, rows.writer(self.scratch / "aside") as aside:
+                copy = self.copy(write, aside if self.sets_aside else None)
+            relation, errors = rows.copied(self.scratch / "rows", len(layout.names)), copy.errors
+            outcome = convert(target, relation, cells)
+            if copy.ragged:
+                self._set_aside(target, copy.ragged, outcome)
         last = [c for c in target.columns if positions.get(c.name) == layout.width - 1 and c.sql_type != "VARCHAR"]
-        if self.scan.open_end and last and not errors:
+        if self.scan.open_end and last and not errors and not self.footer_rows:
             errors = self._cut_in_last_value(target, relation, clock="TIME" in last[0].sql_type)
         outcome.faults[:0] = [error.fault(target.file) for error in errors]
         return outcome
 
+    def _set_aside(self, target: Target, ragged: Unreadable, outcome: Outcome) -> None:
+        """A row of the wrong width has no values, since none is known to be in its place. Its text is kept."""
+        target.con.execute(
+            f"insert into {target.table} (_source_file, _source_line, _bad_values) "
+            f"select {target.file_sql}, line, json_object('_row', c0) from {rows.copied(self.scratch / 'aside', 1)}"
+        )
+        outcome.rows, outcome.bad_rows = outcome.rows + ragged.count, outcome.bad_rows + ragged.count
+        outcome.faults.insert(0, replace(ragged.fault(target.file), kind="value"))
+
     def _directly(self, target: Target, cells: dict[str, Cells]) -> tuple[str, Outcome] | None:
         layout = self.layout
-        gaps = bool(layout.sample) and layout.sample[-1].last_line - layout.header.last_line > sum(
+        gaps = bool(layout.sample) and layout.sample[-1].last_line - layout.above > sum(
             row.last_line - row.line + 1 for row in layout.sample
         )
-        if self.scan.spliced_quotes or gaps or not layout.sample:
+        if self.scan.spliced_quotes or gaps or not layout.sample or not layout.dialect.usual or self.footer_rows:
             return None
         source = rows.direct_source(self.path, layout, self.scratch / "body")
         seen = any(row.last_line > row.line for row in layout.sample)
-        for multiline in (True,) if seen else (False, True):
+        for multiline in (False,) if self.rewritten else (True,) if seen else (False, True):
             relation = rows.direct(source, layout, multiline=multiline)
             try:
                 outcome = convert(target, relation, cells)
@@ -127,7 +165,7 @@ class TextFile:
         return [Unreadable(message, line)]
 
     def notes(self) -> list[str]:
-        form = self.form
+        form, separator = self.form, self.layout.separator
         skipped = {
             "title row": len(self.layout.titles),
             "blank row": form["blank_rows"],
@@ -135,9 +173,24 @@ class TextFile:
             "empty column": form["empty_columns"],
         }
         notes = {
-            f"encoding {form['encoding']}": form["encoding"] != "UTF-8",
-            f"{form['line_ends']} line ends": form["line_ends"] in ("CR", "mixed"),
+            self.origin: bool(self.origin),
+            f"{form.get('line_ends')} line ends": form.get("line_ends") in ("CR", "mixed"),
             "sep= line": self.layout.declared,
-            f"{SEPARATORS[self.layout.separator]} separator": self.layout.separator != ",",
+            f"{SEPARATORS.get(separator) or shown(separator)} separator": separator != ",",
+            "no header": not self.layout.header.line and bool(self.layout.header.fields),
         } | {f"{counted(count, noun)} skipped": count for noun, count in skipped.items()}
+        for noun, left in (("row", self.layout.skipped), ("footer row", self.footer)):
+            if left:
+                text = shown(separator.join(left[0].fields).strip(separator))
+                notes[f"{counted(len(left), noun)} skipped as set, from line {left[0].line}: {text}"] = True
         return [note for note, applies in notes.items() if applies]
+
+
+def _form(layout: Layout) -> dict[str, Any]:
+    return {
+        "header_line": layout.header.line or None,
+        "title_rows": layout.titles,
+        "blank_rows": 0,
+        "repeated_headers": 0,
+        "empty_columns": max(layout.width, len(layout.header.fields)) - len(layout.names),
+    }

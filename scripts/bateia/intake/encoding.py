@@ -1,4 +1,4 @@
-"""Works out a file's encoding and line ends from its bytes, a chunk at a time, and makes it plain UTF-8."""
+"""Scans a file's bytes a chunk at a time, and makes it plain UTF-8."""
 
 import codecs
 import hashlib
@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bateia.intake.finding import CHUNK, first_bytes
-from bateia.intake.report import Unreadable
+from bateia.intake.report import Unreadable, shown
+from bateia.intake.settings import how_to_set
 
 # Bytes that do not decode become NUL, which no text holds, so one search finds both.
 codecs.register_error("bateia_nul", lambda error: ("\0", getattr(error, "end", 0)))
@@ -21,7 +22,9 @@ _MARKS = {
     codecs.BOM_UTF8: "utf-8-sig",
 }
 _NAMES = {"utf-8-sig": "UTF-8", "utf-16-le": "UTF-16", "utf-16-be": "UTF-16", "cp1252": "Windows-1252"}
-_RESAVE = 'Correct that line or get a fresh copy, and save the file as "CSV UTF-8".'
+_RESAVE = f'Correct that line and save the file as "CSV UTF-8", or name its encoding: {how_to_set("encoding", "NAME")}.'
+# Characters of UTF-8, which Windows-1252 would garble. A file that has them is damaged UTF-8.
+_UTF8_TEXT = re.compile(rb"\xc3[\x81-\x84\x86-\x8d\xa1-\xba]|\xe2\x80[\x90-\xa6]|(?:[\xc2-\xef][\x80-\xbf]{1,2}){3}")
 # DuckDB reads `"a" "b"` as `a b`. A quoted space and doubled quotes look alike, but have other neighbours.
 _SPLICED = re.compile(rb'" (?:(?<=[^",;|\s]" ) *"| *"[^",;|\s])')
 
@@ -32,6 +35,7 @@ class Scan:
 
     checksum: str = ""
     utf8: bool = True
+    ascii: bool = True
     line_ends: str = "LF"
     last_line: int = 0  # The last one with anything on it.
     empty_last_lines: int = 0
@@ -56,6 +60,7 @@ def scan(path: Path) -> Scan:
             cr += chunk.count(b"\r")
             crlf += chunk.count(b"\r\n")
         found.spliced_quotes = found.spliced_quotes or (b" " in chunk and bool(_SPLICED.search(chunk)))
+        found.ascii = found.ascii and chunk.isascii()
         found.utf8 = found.utf8 and b"\0" not in chunk and _decodes(decoder, chunk)
     found.utf8 = found.utf8 and _decodes(decoder, b"\n")
     found.checksum = digest.hexdigest()
@@ -75,27 +80,38 @@ def _decodes(decoder: codecs.IncrementalDecoder, chunk: bytes) -> bool:
     return True
 
 
-def as_utf8(path: Path, found: Scan, target: Path) -> tuple[Path, str]:
-    """The file itself when it is UTF-8 with LF or CRLF throughout, else such a copy; and the encoding's name."""
-    if found.utf8 and found.line_ends in ("LF", "CRLF"):
-        return path, "UTF-8"
-    codec = "utf-8-sig" if found.utf8 else _codec(path)
-    name, line = _NAMES.get(codec, codec.upper()), 1
+def as_utf8(path: Path, found: Scan, target: Path, encoding: str | None) -> tuple[Path, str, str]:
+    """The file itself when it is UTF-8 with LF or CRLF throughout, else such a copy; the encoding's name; a note."""
+    is_utf8 = encoding in ("utf-8", "utf-8-sig") if encoding else found.utf8
+    if is_utf8 and found.utf8 and found.line_ends in ("LF", "CRLF"):
+        return path, "UTF-8", ""
+    if not is_utf8 and found.utf8 and not found.ascii:
+        raise Unreadable(f"is UTF-8, but its encoding is set to {encoding}. Change or remove the setting `encoding`.")
+    codec = "utf-8-sig" if is_utf8 else encoding or _default_codec(path)
+    name, line, word = _NAMES.get(codec, codec.upper()), 1, None
+    by_default = codec == "cp1252" and not encoding
     with path.open(encoding=codec, errors="bateia_nul") as text, target.open("wb") as out:
-        while chunk := text.read(CHUNK):
-            if (at := chunk.find("\0")) >= 0:
-                line += chunk.count("\n", 0, at)
-                known = "valid in none of UTF-8, UTF-16 and Windows-1252"
-                if codec != "cp1252":
-                    known = f"not valid text in {name}, the encoding of the rest of the file"
-                raise Unreadable(f"has bytes on line {line} that are {known}. {_RESAVE}", line)
-            line += chunk.count("\n")
-            out.write(chunk.encode())
-    return target, name
+        try:
+            while chunk := text.read(CHUNK):
+                if (at := chunk.find("\0")) >= 0:
+                    line += chunk.count("\n", 0, at)
+                    known = (
+                        "valid in none of UTF-8, UTF-16 and Windows-1252" if by_default else f"not valid text in {name}"
+                    )
+                    raise Unreadable(f"has bytes on line {line} that are {known}. {_RESAVE}", line)
+                line += chunk.count("\n")
+                word = word or (by_default and re.search(r"[A-Za-z]{0,20}[^\0-\x7f][^\0-@\[-`{-\x7f]{0,20}", chunk))
+                out.write(chunk.encode())
+        except UnicodeError as error:
+            raise Unreadable(f"is not valid text in {name}. {_RESAVE}", line) from error
+    note = "" if name == "UTF-8" else f"encoding {name}"
+    if word:
+        note += f" by default, which gives {shown(word[0])}: if that is wrong, give {how_to_set('encoding', 'NAME')}"
+    return target, name, note
 
 
-def _codec(path: Path) -> str:
-    """The encoding of a file that is not valid UTF-8."""
+def _default_codec(path: Path) -> str:
+    """For a file that is not valid UTF-8, and whose encoding nobody has named."""
     start = first_bytes(path)
     for mark, codec in _MARKS.items():
         if start.startswith(mark):
@@ -103,13 +119,4 @@ def _codec(path: Path) -> str:
     for codec, high, low in (("utf-16-le", start[1::2], start[::2]), ("utf-16-be", start[::2], start[1::2])):
         if high.count(0) > len(high) / 2 and low.count(0) < len(low) / 4:
             return codec
-    valid = western = invalid = 0
-    for chunk in _chunks(path):
-        text = chunk.decode(errors="ignore")
-        plain = len(text.encode("ascii", "ignore"))
-        invalid += len(chunk) - len(text.encode())
-        valid += len(text) - plain
-        western += len(text.encode("cp1252", "ignore")) - plain
-    # Reading damaged UTF-8 as Windows-1252 would garble every accent. Windows-1252 is valid UTF-8 only here and
-    # there, by chance, and then hardly ever spells a western letter.
-    return "utf-8" if valid > invalid or western * 100 > invalid else "cp1252"
+    return "utf-8-sig" if any(map(_UTF8_TEXT.search, _chunks(path))) else "cp1252"

@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from bateia.intake.contract import Contract
-from bateia.intake.report import Fault, counted, listed, printable, shown
+from bateia.intake.report import CHANGE_CONTRACT, Fault, counted, listed, printable, shown
 
 _INDEX_NAMES = ("column_1", "Unnamed: 0", "__index_level_0__")
 
@@ -26,7 +26,7 @@ class Match:
 def key(name: str) -> str:
     """A name without its case and spacing: `Order ID`, `order-id` and `OrderId` are all `order_id`."""
     folded = unicodedata.normalize("NFKC", name).casefold()
-    return re.sub(r"[\s_.\-\ufeff]", "", folded) or folded.strip()
+    return re.sub(r"[\s_.\-\ufeff\ufffe]", "", folded) or folded.strip()
 
 
 def keys(contract: Contract) -> set[str]:
@@ -62,7 +62,8 @@ def match(names: list[str], contract: Contract, file: str, line: int | None) -> 
         elif column.optional:
             found.absent.append(column.name)
         else:
-            fault(column.name, f"missing from {header}. {_advice(column.name, found.extra, names)}")
+            inferred = " " + CHANGE_CONTRACT.format("entry") if contract.inferred else ""
+            fault(column.name, f"missing from {header}. {_advice(column.name, found.extra, names)}{inferred}")
     if contract.forbid_extra_columns:
         for name in found.extra:
             if not is_index(name):
@@ -93,4 +94,7 @@ def _advice(wanted: str, extra: list[str], names: list[str]) -> str:
     by_key = {key(name)[:200]: name for name in extra}
     if nearest := difflib.get_close_matches(key(wanted), by_key, n=1, cutoff=0.5):
         return f"The nearest name is {shown(by_key[nearest[0]])}: rename it if it is that column, else add the column."
-    return f"It has {listed(names)}. Add the column, or check that this is the right file and has a header row."
+    return (
+        f"It has {listed(names)}. Add the column, or check that this is the right file and has a header row. "
+        "A contract's `separator` and `header_line` say where the names are."
+    )

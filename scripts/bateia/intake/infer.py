@@ -1,46 +1,36 @@
-"""Proposes a contract for a file that has none, by trying types with the rules that will load it."""
+"""Proposes a contract for files that have none."""
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
-from uuid import uuid4
+from typing import Unpack
 
 from duckdb import DuckDBPyConnection
 
 from bateia.core.errors import DataError
+from bateia.intake.column_types import Texts
 from bateia.intake.contract import BOOKKEEPING, Column, Contract
-from bateia.intake.converting import Target, convert
+from bateia.intake.converting import Target
 from bateia.intake.delimited import TextFile
-from bateia.intake.finding import stem
+from bateia.intake.finding import Found, stem
 from bateia.intake.header import key
-from bateia.intake.loading import Source, no_rows, scratch_folder
-from bateia.intake.numbers import CURRENCY
+from bateia.intake.many_files import load_many
+from bateia.intake.one_file import Source, load_one, no_rows, scratch_folder
 from bateia.intake.parquet import ParquetFile
 from bateia.intake.report import Fault, Unreadable, shown
-from bateia.intake.values import Settings, is_null_word, matches
+from bateia.intake.settings import Form, Settings
+from bateia.intake.values import Cells, Manner
 
-_SAMPLE_ROWS = 1000
-_AMOUNT = rf"[-\x{{2212}}]?(?:(?:{CURRENCY})\pZ*-?)?[0-9.,][0-9.,\pZ']*(?:[eE][+-][0-9]+|\pZ*(?:{CURRENCY}))?"
-# Values that a number would not give back: codes with a leading zero, long ids, phone numbers, too many digits.
-_CODE = r"-?0[0-9].*|-?[0-9]{16,}|[0-9]+(?: [0-9]+)+|[^1-9]*[1-9][.,]?(?:[0-9][.,]?){16,}[1-9].*"
-# Each family: what all of a column's values look like, and its types from the narrowest.
-_FAMILIES = {
-    "(?i)true|false": ["boolean"],
-    r"[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{4}|[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}": ["date"],
-    r"[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}(?:[T,\pZ].*)?": ["timestamp"],
-    r"[0-9]{1,2}:[0-9]{2}.*": ["time"],
-    _AMOUNT: ["integer", "decimal(18,2)", "decimal(18,6)", "double"],
-}
 _PARQUET_TYPES = {
     r"U?(TINYINT|SMALLINT|INTEGER)|BIGINT": "integer",
     r"UBIGINT": "decimal(20,0)",
     r"FLOAT|DOUBLE": "double",
     r"TIMESTAMP(_NS|_MS|_S)?": "timestamp",
     r"TIME(_NS)?": "time",
-    r'VARCHAR|UUID|JSON|"?NULL"?|ENUM\(.*\)|TIME(STAMP)? WITH TIME ZONE': "text",
+    r'VARCHAR|UUID|JSON|"?NULL"?|ENUM\(.*\)|TIME WITH TIME ZONE': "text",
+    r"TIMESTAMP WITH TIME ZONE": "timestamptz",
 }
 
 
@@ -48,32 +38,54 @@ def infer_contract(
     con: DuckDBPyConnection,
     path: Path,
     *,
-    date_order: str | None = None,
-    decimal_mark: str | None = None,
+    kin: Sequence[Path] = (),
     only: Collection[str] | None = None,
     nested_as_text: bool = False,
+    by_name: bool = True,
+    as_first_released: bool = False,
+    **form: Unpack[Form],
 ) -> Contract:
-    """The file's columns, each with the narrowest type that holds all of its values without loss.
+    """The file's columns, each with the narrowest type that loses nothing, and the settings that the file proves.
 
-    With `only`, the other columns of a text file stay text. `nested_as_text` accepts Parquet's lists and structs.
-    Raises DataError for a file that cannot be read, or whose dates or numbers could be read two ways.
+    `kin` are more files of the same table. With `only`, the other columns of a text file stay text. `nested_as_text`
+    accepts Parquet's lists and structs. Without `by_name`, whole numbers are numbers even in a column named `zip`.
+    `as_first_released` gives the types that pins made by the first release hold.
+    Raises DataError for a file that cannot be read, or whose header, dates or numbers could be read two ways.
     """
-    path = Path(path)
-    settings = Settings(date_order, decimal_mark)
+    path, settings = Path(path), Settings(**form)
+    manner = Manner(settings, strict=as_first_released, apart=not as_first_released)
+    paths, target = [path, *kin], Target(con, "", [], path.name, manner)
     try:
-        with scratch_folder() as scratch:
-            file = Source(path).open(con, None, scratch)
-            names = _names(file)
-            if isinstance(file, ParquetFile):
-                types = _stored_types(file, nested_as_text)
+        with scratch_folder() as scratch, target.trial() as target:
+            file = Source(path, settings).open(con, None, scratch, trusting=as_first_released)
+            if isinstance(file, ParquetFile) and all(_stored_alike(con, file, other) for other in kin):
+                names = _names(file)
+                columns = [Column(names[place], type_) for place, type_ in _stored_types(file, nested_as_text).items()]
+                contract = Contract(stem(path), _some(columns), settings=settings)
             else:
-                with _temporary(Target(con, "", [], path.name, settings)) as target:
-                    types = _text_types(target, file, only)
+                texts, optional = (
+                    _all_texts(target, paths) if kin or not isinstance(file, TextFile) else _texts(target, file)
+                )
+                texts.by_name = by_name
+                wanted = [p for p, name in enumerate(texts.names) if only is None or key(name) in map(key, only)]
+                contract = _contract(texts, wanted, optional, file, stem(path))
+                if settings.totals == "skip":
+                    _drop_totals(texts, paths, contract)
+                    contract = _contract(texts, wanted, optional, file, stem(path))
     except Unreadable as error:
         raise DataError(error.fault(path.name).message) from error
-    if not types:
-        raise DataError(Unreadable("has no column but its row numbers.").fault(path.name).message)
-    return Contract(stem(path), tuple(Column(names[place], type_) for place, type_ in types.items()))
+    return contract
+
+
+def header_of(con: DuckDBPyConnection, path: Path, settings: Settings) -> tuple[list[str], list[Cells]]:
+    """A file's names, and how it stores each column. Raises DataError."""
+    try:
+        with scratch_folder() as scratch:
+            file = Source(path, settings).open(con, None, scratch)
+            names = _names(file)
+    except Unreadable as error:
+        raise DataError(error.fault(path.name).message) from error
+    return names, list(file.cells({name: place for place, name in enumerate(names)}).values())
 
 
 def _names(file: TextFile | ParquetFile) -> list[str]:
@@ -103,94 +115,106 @@ def _stored_types(file: ParquetFile, nested_as_text: bool) -> dict[int, str]:
     return types
 
 
-@contextmanager
-def _temporary(target: Target) -> Iterator[Target]:
-    table = f"_bateia_{uuid4().hex}"
+def _stored_alike(con: DuckDBPyConnection, file: ParquetFile, other: Path) -> bool:
     try:
-        yield replace(target, table=table, temporary=True)
-    finally:
-        target.con.execute(f"drop table if exists {table}")
+        found = ParquetFile.open(con, other)
+    except Unreadable:
+        return False
+    return (found.names, found.types) == (file.names, file.types)
 
 
-def _text_types(target: Target, file: TextFile, only: Collection[str] | None) -> dict[int, str]:
-    places = range(len(file.names))
-    texts = replace(target, columns=[Column(f"c{place}", "text") for place in places])
-    outcome = file.read(texts, {f"c{place}": place for place in places})
+def _some(columns: list[Column]) -> tuple[Column, ...]:
+    if not columns:
+        raise Unreadable("has no column but its row numbers.")
+    return tuple(columns)
+
+
+def _texts(target: Target, file: TextFile) -> tuple[Texts, set[int]]:
+    """The file's values as text, and the places of optional columns, of which it has none."""
+    names = _names(file)
+    places = {f"c{place}": place for place in range(len(names))}
+    target = replace(target, columns=[Column(column, "text") for column in places])
+    outcome = file.read(target, places)
     _refuse(outcome.faults)
     if not outcome.rows:
         raise no_rows()
-    rows = f"(select *, _source_line as line from {texts.table})"
-    sample = f"(from {rows} limit {_SAMPLE_ROWS})"
-    typed = [place for place in places if only is None or key(file.names[place]) in map(key, only)]
-    families = _families(target, sample, {place: list(_FAMILIES) for place in typed})
-    families = _families(target, rows, families)
-    choices = {
-        place: list(_FAMILIES[found[0]]) for place, found in families.items() if _has_values(target, rows, place)
-    }
-    with _temporary(target) as trial:
-        if outcome.rows > _SAMPLE_ROWS:
-            _narrow(trial, file, sample, choices, whole=False)
-        _narrow(trial, file, rows, choices, whole=True)
-    return {
-        place: choices[place][0] if place in choices else "text"
-        for place in places
-        if not _is_filler(target, rows, file, place)
-    }
+    return Texts(target, names, [replace(cells, raw=raw) for raw, cells in file.cells(places).items()]), set()
 
 
-def _present(place: int) -> str:
-    return f"c{place} is not null and not {is_null_word(f'c{place}')}"
-
-
-def _families(target: Target, rows: str, candidates: dict[int, list[str]]) -> dict[int, list[str]]:
-    """For each column, the patterns among its candidates that none of its values contradicts."""
-    pairs = [(place, pattern) for place, patterns in candidates.items() for pattern in patterns]
-    tests = [
-        f"bool_and(case when {_present(place)} then {matches(f'c{place}', pattern)}"
-        + (f" and not {matches(f'c{place}', _CODE)} end)" if pattern == _AMOUNT else " end)")
-        for place, pattern in pairs
+def _all_texts(target: Target, paths: list[Path]) -> tuple[Texts, set[int]]:
+    """The values of all the files as text. A column that some of them lack is optional."""
+    names: dict[str, str] = {}
+    forms: dict[str, list[tuple[bool, str | None]]] = {}
+    for path in paths:
+        own, cells = header_of(target.con, path, target.manner.settings)
+        spaced = len(set(map(key, own))) < len(own)
+        for name, stored in zip(own, cells, strict=True):
+            known = names.setdefault(name.lower() if spaced else key(name), name)
+            forms.setdefault(known, []).append((stored.native, stored.separator))
+    contract = Contract(target.file, tuple(Column(name, "text", optional=True) for name in forms))
+    contract = replace(contract, allow_identical_files=True)
+    _refuse(load_many(replace(target, columns=contract.columns), list(map(Found.at, paths)), contract).faults)
+    places = [f"c{place}" for place in range(len(forms))]
+    target.create(f"from {target.table} as texts({', '.join([*places, *BOOKKEEPING])})")
+    cells = [
+        Cells(raw, [], any(native for native, _ in found), found[0][1] if len({s for _, s in found}) == 1 else None)
+        for raw, found in zip(places, forms.values(), strict=True)
     ]
-    results = target.con.execute(f"select {', '.join(tests)} from {rows}").fetchall()[0] if tests else ()
-    found: dict[int, list[str]] = {}
-    for (place, pattern), result in zip(pairs, results, strict=True):
-        if result is not False:
-            found.setdefault(place, []).append(pattern)
-    return found
+    optional = {place for place, found in enumerate(forms.values()) if len(found) < len(paths)}
+    return Texts(replace(target, file=f"{target.file} and its kin"), list(forms), cells), optional
 
 
-def _has_values(target: Target, rows: str, place: int) -> bool:
-    """Whether the column has any value to take a type from."""
-    return bool(target.con.execute(f"select 1 from {rows} where {_present(place)} limit 1").fetchall())
+def _contract(texts: Texts, wanted: list[int], optional: set[int], file: TextFile | ParquetFile, name: str) -> Contract:
+    """What all columns agree on is a setting of the file, so that it serves those that prove nothing yet."""
+    types, manner = texts.types(wanted), texts.target.manner
+    typed = {texts.names[place] for place in types}
+    orders = {column: order for column, order in texts.outcome.orders.items() if column in typed}
+    marks = {texts.names[place]: mark for place, mark in texts.marks.items() if mark and place in types}
+    all_marks = {*marks.values(), *texts.proven, *(m for column, m in texts.outcome.marks.items() if column in typed)}
+    order = min(orders.values()) if len(set(orders.values())) == 1 else None
+    mark = min(all_marks) if len(all_marks) == 1 and (marks or texts.proven) else None
+    separator = next((cells.separator for cells in texts.cells if file.form["format"] == "csv"), None)
+    proven = Settings(separator=None if separator == "," else separator, date_order=order, decimal_mark=mark)
+    places = [place for place in range(len(texts.names)) if not _is_filler(texts, file, place)]
+    columns = [
+        Column(
+            texts.names[place],
+            types.get(place, "text"),
+            place in optional,
+            date_order=None if order else orders.get(texts.names[place]),
+            decimal_mark=None if mark else marks.get(texts.names[place]),
+        )
+        for place in places
+    ]
+    notes = [note for place in places if place in wanted and place not in types for note in texts.notes(place)]
+    return Contract(
+        name, _some(columns), settings=manner.settings.over(proven), strict=manner.strict, notes=tuple(notes)
+    )
 
 
-def _narrow(trial: Target, file: TextFile, rows: str, choices: dict[int, list[str]], *, whole: bool) -> None:
-    """Drop each column's first choice of type until all values fit it. A column with no choice left is text."""
-    while choices:
-        places = {name: place for place, name in enumerate(_names(file)) if place in choices}
-        columns = [Column(name, choices[place][0]) for name, place in places.items()]
-        faults = convert(replace(trial, columns=columns), rows, file.cells(places)).faults
-        bad = {places[fault.column] for fault in faults if fault.column and fault.kind == "value"}
-        doubts = {places[f.column]: f for f in faults if f.column and f.kind == "column" and whole}
-        failed = bad or {place for place in doubts if len(choices[place]) > 1}
-        if not failed:
-            _refuse(list(doubts.values()))
-            return
-        for place in failed:
-            choices[place].pop(0)
-            if not choices[place]:
-                del choices[place]
+def _drop_totals(texts: Texts, paths: list[Path], contract: Contract) -> None:
+    """The label of a total may be all that made a column text."""
+    found = list(map(Found.at, paths))
+    with replace(texts.target, columns=contract.columns).trial() as kept:
+        kept = replace(kept, manner=replace(kept.manner, settings=contract.settings))
+        report = load_many(kept, found, contract) if found[1:] else load_one(kept, found[0], contract)[0]
+        _refuse(report.faults)
+        place = "_source_file, _source_line"
+        texts.target.create(f"from {texts.target.table} semi join {kept.table} using ({place}) order by {place}")
 
 
-def _is_filler(target: Target, rows: str, file: TextFile, place: int) -> bool:
+def _is_filler(texts: Texts, file: TextFile | ParquetFile, place: int) -> bool:
     """Whether a column without a name is empty, or only counts the rows."""
-    if file.layout.header.fields[place].strip() and file.names[place] != "Unnamed: 0":
+    written = file.layout.header.fields[place : place + 1] if isinstance(file, TextFile) else []
+    if texts.names[place] != "Unnamed: 0" and (not written or written[0].strip()):
         return False
     number = f"try_cast(c{place} as bigint)"
-    offset = f"case when {number}::varchar = c{place} then row_number() over () - {number}::hugeint end"
+    position = "row_number() over (partition by _source_file order by line)"
+    offset = f"case when {number}::varchar = c{place} then {position} - {number}::hugeint end"
     return bool(
-        target.con.execute(
+        texts.target.con.execute(
             f"select count(c{place}) = 0 or ({place == 0} and count(step) = count(*) and min(step) = max(step) "
-            f"and min(step) in (0, 1)) from (select c{place}, {offset} as step from {rows})"
+            f"and min(step) in (0, 1)) from (select c{place}, {offset} as step from {texts.rows})"
         ).fetchall()[0][0]
     )
 

@@ -1,169 +1,73 @@
-"""Loads one file into one table, whatever its form."""
+"""Loads a contract's file, or all the files of its pattern, into one table."""
 
-import errno
-import hashlib
-import os
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory, gettempdir
-from typing import Any
+from typing import Unpack
 
 from duckdb import DuckDBPyConnection
 
-from bateia.core.errors import BateiaError
-from bateia.intake import finding, header
+from bateia.intake import finding
 from bateia.intake.contract import Contract
-from bateia.intake.converting import Outcome, Target
-from bateia.intake.delimited import TextFile
-from bateia.intake.encoding import scan
-from bateia.intake.parquet import ParquetFile
-from bateia.intake.report import Report, Unreadable, listed, printable
-from bateia.intake.totals import totals_row
-from bateia.intake.values import Settings
+from bateia.intake.converting import Target
+from bateia.intake.finding import Found
+from bateia.intake.many_files import load_many
+from bateia.intake.one_file import load_one, scratch_folder
+from bateia.intake.report import Report, Unreadable, listed
+from bateia.intake.settings import Form, Settings
+from bateia.intake.values import Manner
 
 
 def load(
-    con: DuckDBPyConnection,
-    folder: Path,
-    contract: Contract,
-    table: str,
-    *,
-    date_order: str | None = None,
-    decimal_mark: str | None = None,
+    con: DuckDBPyConnection, folder: Path, contract: Contract, table: str, file: str | None = None, **form: Unpack[Form]
 ) -> Report:
-    """Find the contract's file in a folder or a zip, and load it as `load_file` does."""
-    target = Target(con, table, contract.columns, f"{contract.name}.csv", Settings(date_order, decimal_mark))
+    """Find the contract's file in a folder or a zip, or all that match `file`, and load as `load_file` does."""
+    folder, target = Path(folder), _target(con, contract, table, Path(file or f"{contract.name}.csv").name, form)
     try:
         with scratch_folder() as scratch:
-            path, recorded = finding.find(Path(folder), contract.name, scratch)
-            report = load_file(con, path, contract, table, date_order=date_order, decimal_mark=decimal_mark)
+            found, near = finding.find(folder, contract.name, file, scratch)
+            if file and finding.is_pattern(file) and [one.name for one in found] != [target.file]:
+                report = replace(load_many(target, found, contract), path=str(folder.absolute() / file))
+            else:
+                report, _ = load_one(target, found[0], contract)
     except Unreadable as error:
         target.clear()
         return Report(faults=[error.fault(target.file)])
-    return replace(report, path=recorded)
+    if near:
+        report.form["adapted"].append(f"not read, since the pattern has another extension: {listed(near, 3)}")
+    return _noted(report, contract, form)
 
 
-def load_file(
-    con: DuckDBPyConnection,
-    path: Path,
-    contract: Contract,
-    table: str,
-    *,
-    date_order: str | None = None,
-    decimal_mark: str | None = None,
-) -> Report:
+def load_file(con: DuckDBPyConnection, path: Path, contract: Contract, table: str, **form: Unpack[Form]) -> Report:
     """Replace `table` (a quoted name) with the file's rows, typed. Faults in the file go in the report.
 
     The table has the contract's columns, then `_source_file`, `_source_line` and `_bad_values`. It is left with
     no rows when there is any fault but bad values. `con` must be in autocommit, and used by this thread only.
+    The settings in `form` apply where the contract has none of its own.
     """
-    path = Path(path)
-    target = Target(con, table, contract.columns, path.name, Settings(date_order, decimal_mark))
-    source = Source(path)
-    try:
-        with scratch_folder() as scratch:
-            report = _load(target, source.open(con, contract, scratch), contract)
-    except Unreadable as error:
-        report = Report(faults=[error.fault(path.name)])
-    if any(fault.kind != "value" for fault in report.faults):
-        target.clear()
-    if source.packed:
-        report.form["adapted"].insert(0, "gzip")
-    return replace(report, path=str(path.absolute()), size=source.size, checksum=source.checksum)
+    return load_files(con, [Path(path)], contract, table, **form)
 
 
-@contextmanager
-def scratch_folder() -> Iterator[Path]:
-    """A folder for copies. A full disk is a broken environment; a file that cannot be opened is a fault of the file."""
-    with TemporaryDirectory(prefix="bateia-") as folder:
-        try:
-            yield Path(folder)
-        except OSError as error:
-            if error.errno in (errno.ENOSPC, errno.EDQUOT):
-                raise BateiaError(f"No space is left in {gettempdir()}. Free some, or set TMPDIR.") from error
-            raise Unreadable(f"cannot be opened: {error.strerror or error}. Check its path and permissions.") from error
+def load_files(
+    con: DuckDBPyConnection, paths: Sequence[Path], contract: Contract, table: str, **form: Unpack[Form]
+) -> Report:
+    """As `load_file`, for one file or several of a kind."""
+    target, found = _target(con, contract, table, contract.name, form), list(map(Found.at, paths))
+    report = load_many(target, found, contract) if len(found) > 1 else load_one(target, found[0], contract)[0]
+    return _noted(report, contract, form)
 
 
-@dataclass
-class Source:
-    """A file on disk, and what is known of it so far."""
-
-    path: Path
-    size: int | None = None
-    checksum: str | None = None
-    packed: bool = False
-
-    def open(self, con: DuckDBPyConnection, contract: Contract | None, scratch: Path) -> TextFile | ParquetFile:
-        """Tell the file's form from its content, not its name."""
-        path = self.path
-        if not path.exists():
-            raise Unreadable(f"is missing: there is no {printable(str(path))}. Check the path.")
-        if not path.is_file():
-            raise Unreadable("is a folder or a pipe, not a file. Give the path of a CSV or Parquet file.")
-        self.size, start = path.stat().st_size, finding.first_bytes(path)
-        self.packed = start.startswith(b"\x1f\x8b")
-        if self.packed or _is_parquet(start):
-            with path.open("rb") as file:
-                self.checksum = hashlib.file_digest(file, "sha256").hexdigest()
-        if self.packed:
-            path = finding.gunzip(path, scratch / "unpacked")
-            start = finding.first_bytes(path)
-        elif not _duckdb_can_name(path):
-            path = shutil.copyfile(path, scratch / "renamed")
-        if _is_parquet(start):
-            return ParquetFile.open(con, path)
-        found = scan(path)
-        self.checksum = self.checksum or found.checksum
-        finding.refuse_impostor(start)
-        return TextFile.open(path, found, contract, scratch)
+def _target(con: DuckDBPyConnection, contract: Contract, table: str, file: str, form: Form) -> Target:
+    manner = Manner(contract.settings.over(Settings(**form)), contract.strict, contract.inferred)
+    return Target(con, table, contract.columns, file, manner)
 
 
-def _is_parquet(start: bytes) -> bool:
-    return start.startswith(b"PAR1") and not start[4:5].decode("latin-1").isprintable()
-
-
-def _duckdb_can_name(path: Path) -> bool:
-    """Its globs take a backslash for the end of a folder's name, and its SQL holds only valid Unicode."""
-    text = str(path.absolute())
-    return (os.sep == "\\" or "\\" not in text) and text.isprintable()
-
-
-def _load(target: Target, file: TextFile | ParquetFile, contract: Contract) -> Report:
-    found = header.match(file.names, contract, target.file, file.header_line)
-    target = replace(target, place=file.place)
-    outcome = file.read(target, found.positions)
-    faults = found.faults + outcome.faults
-    if totals := totals_row(target):
-        faults.append(totals.fault(target.file))
-    if not outcome.rows and all(fault.kind != "file" for fault in faults):
-        faults.insert(0, no_rows().fault(target.file))
-    return Report(rows=outcome.rows, bad_rows=outcome.bad_rows, form=form_of(file, found, outcome), faults=faults)
-
-
-def form_of(file: TextFile | ParquetFile, found: header.Match, outcome: Outcome) -> dict[str, Any]:
-    return file.form | {
-        "decimal_mark": outcome.decimal_mark,
-        "date_order": outcome.date_order,
-        "extra_columns": found.extra,
-        "absent_columns": found.absent,
-        "renamed_columns": found.renamed,
-        "adapted": _notes(file, found, outcome),
-    }
-
-
-def no_rows() -> Unreadable:
-    return Unreadable("has a header but no rows. It needs at least one: export or download it again.")
-
-
-def _notes(file: TextFile | ParquetFile, found: header.Match, outcome: Outcome) -> list[str]:
-    extra = [name for name in found.extra if not header.is_index(name)]
-    notes = {
-        "index column skipped": len(extra) < len(found.extra),
-        f"extra columns not carried: {listed(extra, 5)}": bool(extra),
-        f"optional columns absent: {listed(found.absent, 5)}": bool(found.absent),
-        f"headers spelled differently: {listed(found.renamed.values(), 3)}": bool(found.renamed),
-    }
-    return [*file.notes(), *outcome.notes, *(note for note, applies in notes.items() if applies)]
+def _noted(report: Report, contract: Contract, form: Form) -> Report:
+    own = contract.settings.given()
+    report.form["adapted"] += [
+        f"{name} {own[name]} as the contract says, and not {value}"
+        for name, value in Settings(**form).given().items()
+        if own.get(name, value) != value
+    ]
+    report.form["adapted"] += contract.notes
+    return report

@@ -6,11 +6,17 @@ from collections import Counter
 from bateia.core.sql import literal
 from bateia.intake.contract import Column
 from bateia.intake.report import counted
-from bateia.intake.values import Cells, Doubt, Reader, Settings, matches
+from bateia.intake.settings import how_to_set
+from bateia.intake.values import Cells, Doubt, Manner, Reader, matches
 
 CURRENCY = r"R\$|US\$|\$|€|£"
 _GAPS = " \xa0\u2009\u202f'\u2019"
 _ONLY_POINT = r"-?(?:[0-9]+\.(?:[0-9]{1,2}|[0-9]{4,})|(?:0|[0-9]{4,})\.[0-9]{3})"
+# An accountant writes -45.10 as (45.10) or $(45.10), and zero as $-.
+_ACCOUNTING = {
+    rf"^((?:{CURRENCY})?)\pZ*\(\pZ*([^-+()]*[^-+()\pZ])\pZ*\)(\pZ*(?:{CURRENCY}))?$": r"-\1\2\3",
+    rf"^({CURRENCY})\pZ*-$|^-\pZ*({CURRENCY})$": r"\1\2 0",
+}
 
 
 def _shape(mark: str, thousands: str, most_groups: int) -> str:
@@ -23,8 +29,8 @@ def _shape(mark: str, thousands: str, most_groups: int) -> str:
 class Numbers(Reader):
     """A value that can be read one way only is read that way. `1.234` and `1,234` follow the other values."""
 
-    def __init__(self, column: Column, cells: Cells, alias: str) -> None:
-        super().__init__(column, cells, alias)
+    def __init__(self, column: Column, cells: Cells, alias: str, manner: Manner) -> None:
+        super().__init__(column, cells, alias, manner)
         self.exact = self.type != "DOUBLE"
         self.digits, self.scale = map(int, re.findall(r"\d+", self.type) or (18, 0))
         self.mark: str | None = None
@@ -43,12 +49,14 @@ class Numbers(Reader):
         return not self.exact or self.scale >= 3
 
     def plain_shape(self) -> str:
-        settled = self.cells.native or any(re.fullmatch(_ONLY_POINT, value) for value in self.cells.sample)
+        proven = sum(bool(re.fullmatch(_ONLY_POINT, value)) for value in self.cells.sample)
+        usual = proven * 2 > len(self.cells.sample) or (proven and self.cells.separator == ",")
+        settled, whole = self.cells.native or usual, "(?:0|[1-9][0-9]{0,39})" if self.manner.inferred else "[0-9]{1,40}"
         if self.exact:
             scale = self.scale if settled else min(self.scale, 2)
-            return "-?[0-9]+" + (rf"(?:\.[0-9]{{1,{scale}}})?" if scale else "")
+            return f"-?{whole}" + (rf"(?:\.[0-9]{{1,{scale}}})?" if scale else "")
         fraction = "[0-9]+" if settled else "[0-9]{1,2}"
-        return rf"-?[0-9]{{1,40}}(?:\.{fraction})?(?:e-[0-9]{{1,2}})?"
+        return rf"-?{whole}(?:\.{fraction})?(?:e-[0-9]{{1,2}})?"
 
     def steps(self) -> list[str]:
         text, body = self.text, f"{self.text}_body"
@@ -58,10 +66,15 @@ class Numbers(Reader):
         point, comma = matches(body, _shape(".", ",", groups)), matches(body, _shape(",", ".", groups))
         either = f"case when contains({body}, '.') or contains({body}, ',') then 'open' else 'none' end"
         mark = f"case when {point} then case when {comma} then {either} else 'point' end when {comma} then 'comma' end"
+        signed = f"replace({text}, '\u2212', '-')"
+        for pattern, plain in {} if self.manner.strict else _ACCOUNTING.items():
+            signed = f"regexp_replace({signed}, {literal(pattern)}, {literal(plain)})"
+        if self.manner.inferred:
+            mark = f"case when not {matches(body, '[+-]?0[0-9].*')} then {mark} end"
         return [
             *super().steps(),
             f"case when {matches(text, '-?[0-9.,]+')} then {text} "
-            f"else regexp_replace(replace({text}, '\u2212', '-'), {signs}, '\\1') end as {body}",
+            f"else regexp_replace({signed}, {signs}, '\\1') end as {body}",
             f"{mark} as {text}_mark",
             f"case when {body} = {text} then '' else regexp_extract({text}, {literal(CURRENCY)}) end as {text}_sign",
         ]
@@ -74,42 +87,70 @@ class Numbers(Reader):
             f"{self.text}_sign",
             f"case when {self.exact} and {noise} then 'noise' else '' end",
             f"case when contains({body}, ',') then ',' else '' end",
+            f"case when {matches(body, '.*[.,][0-9]{2}0')} then '000' "
+            f"when {matches(body, '.*[.,][0-9]{3}')} then '123' else '' end",
+            f"case when {body} <> {self.text} and {matches(self.text, '.*[(].*|[^0-9]*')} then '()' else '' end",
         ]
 
     def evidence(self) -> set[str]:
         return set() if self.cells.native else {mark for mark, *_ in self.seen} & {"point", "comma"}
 
-    def settle(self, settings: Settings, elsewhere: set[str]) -> None:
+    def settle(self, elsewhere: set[str]) -> None:
         own = self.evidence()
-        given = {settings.decimal_mark} if settings.decimal_mark else set()
-        choices = [{"point"} if self.cells.native else own, given, own or elsewhere]
+        given = {self.settings.decimal_mark} if self.settings.decimal_mark else set()
+        undecided = {label[3] for label in self.seen if label[0] == "open"}
+        outvoted = self._outvoted(own)
+        choices = [{"point"} if self.cells.native else set() if outvoted else own, given]
+        choices += [] if outvoted or self.manner.apart else [own or elsewhere]
         self.mark = next((min(marks) for marks in choices if len(marks) == 1), None)
-        undecided = {comma for mark, _, _, comma in self.seen if mark == "open"}
-        if undecided == {""} and not (self.mark or own) and self.cells.separator == "," and self._holds_three_decimals:
+        by_custom = undecided == {""} and self.cells.separator == "," and self._holds_three_decimals
+        plainly = own <= given if given else by_custom and elsewhere <= {"point"}
+        self.leaned = bool(undecided) and not self.cells.native and not plainly
+        if by_custom and not (self.mark or own):
             self.mark = "point"
             self.notes.append("point read as the decimal mark, as the separator is a comma")
         if undecided and not self.mark:
-            self.doubt = Doubt(
-                f"{self.text}_mark = 'open'",
-                "could have decimals or thousands (1.234 or 1234), and the file does not settle its decimal mark",
-                "Say which it is with --decimal-mark point or --decimal-mark comma (the dbt var decimal_mark).",
-            )
+            where = f"{self.text}_mark = '{min(own) if outvoted else 'open'}'"
+            problem = "could have decimals or thousands (1.234 or 1234), and the file does not settle its decimal mark"
+            if outvoted:
+                problem = (
+                    f"alone would settle that the {min(own)} marks decimals, where the others seem to have thousands"
+                )
+            advice = f"Say which it is with --decimal-mark point or {how_to_set('decimal_mark', 'comma')}."
+            self.doubt = Doubt(where, problem, advice, f"{self.text}_mark = 'open'")
         self._note_spellings(own, bool(undecided))
+
+    def _outvoted(self, own: set[str]) -> bool:
+        """Whether a few values like `12,5` are all that would turn many like `1,200` into fractions."""
+        if len(own) != 1:
+            return False
+        mark, comma = min(own), "," if own == {"comma"} else ""
+        proofs = [(label[4], count) for label, count in self.seen.items() if label[0] == mark]
+        fractions = [(label[4], n) for label, n in self.seen.items() if label[0] == "open" and label[3] == comma]
+        if any(three for three, _ in proofs) or sum(n for _, n in fractions) < sum(n for _, n in proofs):
+            return False
+        if (mark, self.cells.separator) == ("point", ","):
+            return not self._holds_three_decimals
+        # A program that writes 12,5 does not also write 1,200 for 1.2.
+        padded = any(three == "000" for three, _ in fractions)
+        return padded or (self.manner.apart and (mark, self.cells.separator) in (("comma", ","), ("point", ";")))
 
     def _note_spellings(self, own: set[str], undecided: bool) -> None:
         if len(own) > 1:
             self.notes.append("decimal points and decimal commas")
         elif self.mark == "comma" and (own or undecided):
             self.notes.append("decimal comma")
-        elif any(comma for *_, comma in self.seen) and not self.doubt:
+        elif any(label[3] for label in self.seen) and not self.doubt:
             self.notes.append("thousands separators")
         signs: Counter[str] = Counter()
-        for (_, sign, _, _), count in self.seen.items():
+        for (_, sign, *_), count in self.seen.items():
             signs[sign] += count
         self.currency = max(sorted(set(signs) - {""}), key=signs.__getitem__, default="")
         if self.currency:
             self.notes.append(f"currency sign {self.currency} removed")
-        if any(noise for _, _, noise, _ in self.seen):
+        if any(label[5] for label in self.seen):
+            self.notes.append("brackets read as a minus, and a dash as zero")
+        if any(label[2] for label in self.seen):
             self.notes.append("floating-point noise removed")
 
     def conversion(self) -> list[str]:
@@ -148,6 +189,8 @@ class Numbers(Reader):
         return f"case when {fits} then {value} when {noise} then {value} end"
 
     def hint(self, value: str) -> str | None:
+        if self.manner.inferred and re.match("[+-]?0[0-9]", value):
+            return "A number would lose the leading zero: if this is a code, its data_type is text."
         sign = re.search(CURRENCY, value)
         if sign and self.currency and sign[0] != self.currency:
             return f"The column's other amounts are in {self.currency}, and one column holds one currency."

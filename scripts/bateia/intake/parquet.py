@@ -10,10 +10,10 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from bateia.core.sql import file_literal
-from bateia.intake import limits, rows
+from bateia.intake import limits
 from bateia.intake.converting import Outcome, Target, convert
 from bateia.intake.records import SPACES
-from bateia.intake.report import Unreadable, counted, printable
+from bateia.intake.report import Unreadable, printable
 from bateia.intake.values import Cells
 
 _AS_TEXT = {
@@ -60,6 +60,9 @@ class ParquetFile:
             nested = max(nested - 1, 0) + (children or 0)
         return cls(source, names[: len(types)], types)
 
+    def cells(self, positions: dict[str, int]) -> dict[str, Cells]:
+        return {name: Cells(f"c{at}", native=self.types[at] not in _AS_TEXT) for name, at in positions.items()}
+
     def read(self, target: Target, positions: dict[str, int]) -> Outcome:
         values = [f"c{place}" for place in range(len(self.types))]
         wanted = set(positions.values())
@@ -68,16 +71,8 @@ class ParquetFile:
             for place, (value, type_) in enumerate(zip(values, self.types, strict=True))
         ]
         numbered = f"select {', '.join(texts)}, row_number() over () as line from {self.source} t({', '.join(values)})"
-        cells = {
-            column: Cells(values[place], native=self.types[place] not in _AS_TEXT)
-            for column, place in positions.items()
-        }
         with _damage_reported():
-            outcome = convert(target, f"(from ({numbered}) where not {rows.blank(values)})", cells)
-            total = target.con.execute(f"select count(*) from {self.source}").fetchall()[0][0]
-        self.form["blank_rows"] = total - outcome.rows
-        return outcome
+            return convert(target, f"({numbered})", self.cells(positions))
 
     def notes(self) -> list[str]:
-        blank = self.form["blank_rows"]
-        return ["Parquet", *([f"{counted(blank, 'blank row')} skipped"] if blank else [])]
+        return ["Parquet"]

@@ -2,18 +2,62 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple, TextIO
 
 from bateia.intake import limits
 from bateia.intake.report import Unreadable
+from bateia.intake.settings import Settings
 
 # What is trimmed from both ends of a value. A byte-order mark turns up inside files that were joined.
 SPACES = " \t\n\r\v\f\xa0\u2007\u2009\u202f\u3000\ufeff"
 
-_OPENING = re.compile(r' *+"')
-_QUOTED = re.compile(r'[^"]*+(?:""[^"]*+)*+')
-_CLOSING = re.compile(r'" *')
-_QUOTE_ADVICE = 'Close the quote or remove it. A quote inside a quoted value is written twice ("").'
+_QUOTES = {None: '"', "double": '"', "single": "'", "none": ""}
+_QUOTE_ADVICE = (
+    'Close the quote or remove it. A quote inside a quoted value is written twice (""). If this file writes \\" '
+    "instead, give --escape backslash; if its quotes are only text, --quote none (`escape` and `quote` in a "
+    "contract)."
+)
+
+
+class Dialect(NamedTuple):
+    separator: str
+    quote: str = '"'
+    backslash: bool = False
+
+    @classmethod
+    def of(cls, separator: str, settings: Settings) -> "Dialect":
+        return cls(separator, _QUOTES[settings.quote], settings.escape == "backslash")
+
+    @property
+    def usual(self) -> bool:
+        return self.quote == '"' and not self.backslash and self.separator != " "
+
+
+class _Patterns(NamedTuple):
+    only_wrapped: re.Pattern[str]  # A line whose quotes can simply be dropped.
+    opening: re.Pattern[str]
+    quoted: re.Pattern[str]
+    closing: re.Pattern[str]
+    bare: re.Pattern[str]
+    escaped: re.Pattern[str]
+
+
+@cache
+def _patterns(dialect: Dialect) -> _Patterns:
+    quote, between = dialect.quote, re.escape(dialect.separator)
+    slash, space = r"\\" * dialect.backslash, "" if dialect.separator == " " else " *+"
+    word, inside = rf"[^{quote}{between}{slash}\n]*+", f"[^{quote}{slash}\0]*+"
+    pair = r"\\[\s\S]?|" * dialect.backslash
+    patterns = (
+        rf"(?:(?:{quote}{word}{quote}|{word})[{between}\n])++",
+        space + quote if quote else "(?!)",
+        f"{inside}(?:(?:{pair}{quote}{quote}){inside})*+",
+        quote + space,
+        rf"(?:\\.|[^{between}\n])*+" if slash else rf"[^{between}\n]*+",
+        rf"\\([{quote}{between}\\\n])",
+    )
+    return _Patterns(*map(re.compile, patterns))
 
 
 class Record(NamedTuple):
@@ -38,15 +82,15 @@ def lines(file: TextIO) -> Iterator[str]:
         yield text
 
 
-def records(source: Iterator[str], separator: str, line: int = 1) -> Iterator[Record]:
+def records(source: Iterator[str], dialect: Dialect, line: int = 1) -> Iterator[Record]:
     """The records in `source`, whose first line has the number `line`."""
-    word = f'[^"{separator}\\n]*+'
-    only_wrapped = re.compile(f'(?:(?:"{word}"|{word})[{separator}\\n])++').fullmatch
+    separator, quote, backslash = dialect
+    only_wrapped = _patterns(dialect).only_wrapped.fullmatch
     for text in source:
-        if '"' in text and not (text.endswith("\n") and only_wrapped(text)):
-            record = _quoted_record(text, source, separator, line)
+        if (backslash or (quote and quote in text)) and not (text.endswith("\n") and only_wrapped(text)):
+            record = _quoted_record(text, source, dialect, line)
         else:
-            record = Record(line, line, text.rstrip("\n").replace('"', "").split(separator, limits.FIELDS))
+            record = Record(line, line, text.rstrip("\n").replace(quote, "").split(separator, limits.FIELDS))
         if len(record.fields) > limits.FIELDS:
             raise too_wide(line)
         yield record
@@ -60,21 +104,20 @@ def too_wide(line: int) -> Unreadable:
     )
 
 
-def _quoted_record(text: str, source: Iterator[str], separator: str, first: int) -> Record:
+def _quoted_record(text: str, source: Iterator[str], dialect: Dialect, first: int) -> Record:
     fields: list[str] = []
-    line, at, size = first, 0, len(text)
+    line, at, size, patterns = first, 0, len(text), _patterns(dialect)
     while len(fields) <= limits.FIELDS:
-        opening = _OPENING.match(text, at)
+        opening = patterns.opening.match(text, at)
         if not opening:
-            end = text.find(separator, at)
-            if end < 0:
-                fields.append(text[at:].rstrip("\n"))
+            end = _end(patterns.bare, text, at)
+            fields.append(patterns.escaped.sub(r"\1", text[at:end]) if dialect.backslash else text[at:end])
+            if text[end : end + 1] != dialect.separator:
                 break
-            fields.append(text[at:end])
             at = end + 1
             continue
         opened, at, parts = line, opening.end(), []
-        while (end := _end(_QUOTED, text, at)) == len(text):
+        while (end := _end(patterns.quoted, text, at)) == len(text):
             parts.append(text[at:])
             text, at, line = next(source, ""), 0, line + 1
             size += len(text)
@@ -82,11 +125,15 @@ def _quoted_record(text: str, source: Iterator[str], separator: str, first: int)
                 raise _unclosed(opened, "before the end of the file, which may have been cut off")
             if size > limits.RECORD_CHARACTERS:
                 raise _unclosed(opened, f"within the limit of {limits.RECORD_CHARACTERS:,} characters for a row")
-        fields.append(("".join(parts) + text[at:end]).replace('""', '"'))
-        at = _end(_CLOSING, text, end) + 1
+        value, quote = "".join(parts) + text[at:end], dialect.quote
+        if dialect.backslash:
+            fields.append(re.sub(f"{patterns.escaped.pattern}|{quote}({quote})", r"\1\2", value))
+        else:
+            fields.append(value.replace(quote * 2, quote))
+        at = _end(patterns.closing, text, end) + 1
         if (following := text[at - 1 : at]) in ("", "\n"):
             break
-        if following != separator:
+        if following != dialect.separator:
             raise _unclosed(opened, f"at the end of its value: the next quote, on line {line}, is followed by text")
     return Record(first, line, fields)
 

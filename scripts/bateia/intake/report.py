@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 EXAMPLES = 5
+CHANGE_CONTRACT = "If the file is right, change the contract: this column's {} was inferred from an earlier file."
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Fault:
     count: int
     lines: tuple[int, ...]
     message: str
+    file: str | None = None  # Which one, where a table has many.
 
 
 @dataclass(frozen=True)

@@ -5,27 +5,35 @@ DuckDB reads a regular file directly. Whatever it refuses or would renumber goes
 
 import csv
 import shutil
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from typing import Any, TextIO
 
 from bateia.core.sql import file_literal, literal
 from bateia.intake import limits
-from bateia.intake.layout import SEPARATORS, Layout
+from bateia.intake.layout import Layout
 from bateia.intake.records import SPACES, Record, is_blank, lines, records
 from bateia.intake.report import EXAMPLES, Unreadable, counted
+from bateia.intake.settings import SEPARATORS, how_to_set
 
 IRREGULAR = "bateia: irregular row"
+
+Write = Callable[[list[Any]], object]
 
 
 @dataclass
 class Copy:
     """The rows that Python passed on, and those that it did not."""
 
-    sql: str
+    rows: int = 0
     blank_rows: int = 0
     repeated_headers: int = 0
+    footer: list[Record] = field(default_factory=list)
+    ragged: Unreadable | None = None  # What is wrong with the rows that were set aside.
     errors: list[Unreadable] = field(default_factory=list)
 
 
@@ -55,10 +63,10 @@ def _read_csv(path: Path, names: list[str], separator: str, *, header: bool, lon
 
 def direct_source(path: Path, layout: Layout, target: Path) -> str:
     """DuckDB's reader over the rows below the header."""
-    simple = layout.header.last_line == 1 and len(layout.header.fields) == layout.width
+    simple = layout.above == 1 and len(layout.header.fields) == layout.width
     if not simple:
         with path.open("rb") as file, target.open("wb") as out:
-            for _ in range(layout.header.last_line):
+            for _ in range(layout.above):
                 file.readline()
             shutil.copyfileobj(file, out)
     names = [f"c{place}" for place in range(layout.width)]
@@ -76,7 +84,7 @@ def direct(source: str, layout: Layout, *, multiline: bool) -> str:
     irregular += [f"case when prefix({value}, '  ') then prefix(ltrim({value}), '\"') end" for value in values]
     if layout.width > named:
         irregular.append(f"not {blank(values[named:])}")
-    line = f"{layout.header.last_line} + row_number() over ()"
+    line = f"{layout.above} + row_number() over ()"
     if multiline:
         whole = f"concat({', '.join(values)})"
         breaks = f"case when contains({whole}, chr(10)) then len(string_split({whole}, chr(10))) - 1 else 0 end"
@@ -91,46 +99,96 @@ def _heading(layout: Layout) -> list[str]:
     return [text.strip(SPACES) for text in layout.header.fields[: len(layout.names)]]
 
 
-def careful(path: Path, layout: Layout, target: Path) -> Copy:
-    """Copy the rows one by one, each with its line."""
-    named, heading = len(layout.names), _heading(layout)
-    names = [f"c{place}" for place in range(named)]
-    source = _read_csv(target, ["line", *names], ",", header=False, longest=4 * limits.RECORD_CHARACTERS + 10**5)
-    copy = Copy(f"(select * replace (line::bigint as line) from {source})")
+def copied(path: Path, columns: int) -> str:
+    """The rows that `writer` put in a file, each as its line and so many values."""
+    names = ["line", *(f"c{place}" for place in range(columns))]
+    source = _read_csv(path, names, ",", header=False, longest=4 * limits.RECORD_CHARACTERS + 10**5)
+    return f"(select * replace (line::bigint as line) from {source})"
+
+
+@contextmanager
+def writer(path: Path) -> Iterator[Write]:
+    with path.open("w", encoding="utf-8", newline="") as out:
+        yield csv.writer(out, quoting=csv.QUOTE_ALL, lineterminator="\n").writerow
+
+
+def careful(path: Path, layout: Layout, write: Write, *, footer: int = 0, aside: Write | None = None) -> Copy:
+    """Pass on the rows one by one, each with its line. Those of the wrong width go `aside` as text, if given."""
+    named, heading, copy = len(layout.names), _heading(layout), Copy()
     ragged: list[Record] = []
-    ragged_count, last = 0, 0
-    with path.open(encoding="utf-8-sig") as file, target.open("w", encoding="utf-8", newline="") as out:
-        write = csv.writer(out, quoting=csv.QUOTE_ALL, lineterminator="\n").writerow
-        below = islice(lines(file), layout.header.last_line, None)
+    ragged_count, last, closed = 0, None, True
+    with path.open(encoding="utf-8-sig") as file:
         try:
-            for row in records(below, layout.separator, layout.header.last_line + 1):
-                last, _, fields = row
+            for last, text in _body(file, layout, footer, copy):
+                fields, closed = last.fields, text.endswith("\n")
                 first = fields[0].strip(SPACES)
-                if not first and is_blank(fields):
-                    copy.blank_rows += 1
-                elif first == heading[0] and named > 1 and [text.strip(SPACES) for text in fields[:named]] == heading:
+                if heading[1:] and first == heading[0] and [text.strip(SPACES) for text in fields[:named]] == heading:
                     copy.repeated_headers += 1
                 elif len(fields) != layout.width or (layout.width > named and not is_blank(fields[named:])):
                     ragged_count += 1
-                    ragged += [row][: EXAMPLES - len(ragged)]
+                    ragged += [last][: EXAMPLES - len(ragged)]
+                    if aside:
+                        aside([last.line, text.removesuffix("\n")])
                 else:
-                    write([last, *fields[:named]])
+                    copy.rows += 1
+                    write([last.line, *fields[:named]])
         except Unreadable as error:
             copy.errors.append(error)
-    if ragged:
-        copy.errors.insert(0, _ragged(ragged, ragged_count, layout, at_end=ragged[-1].line == last and not copy.errors))
+    if ragged and last:
+        short_end = len(last.fields) < layout.width and not copy.errors
+        fault = _ragged(ragged, ragged_count, layout, short_end=short_end, most=ragged_count > copy.rows)
+        # A file that was cut off has lost more than its last row.
+        if aside and copy.rows and (closed or not short_end):
+            copy.ragged = fault
+        else:
+            copy.errors.insert(0, fault)
     return copy
 
 
-def _ragged(rows: list[Record], count: int, layout: Layout, *, at_end: bool) -> Unreadable:
+def _body(file: TextIO, layout: Layout, footer: int, copy: Copy) -> Iterator[tuple[Record, str]]:
+    """The rows between the header and the footer, with their text. With one column, an empty line among them is one."""
+    taken: list[str] = []
+
+    def source() -> Iterator[str]:
+        for text in islice(lines(file), layout.above, None):
+            taken.append(text)
+            yield text
+
+    held: deque[tuple[int, Record, str]] = deque()
+    empty = 0
+    for row in records(source(), layout.dialect, layout.above + 1):
+        text = "".join(taken)
+        taken.clear()
+        if not row.fields[0].strip(SPACES) and is_blank(row.fields):
+            # `""` is a value where it is all that a row has. So is any row of JSON, which has names but no header.
+            is_row = text.strip(SPACES) and (layout.width == len(row.fields) == 1 or not layout.header.fields)
+            if not is_row:
+                copy.blank_rows, empty = copy.blank_rows + 1, empty + 1
+                continue
+        held.append((empty, row, text))
+        empty = 0
+        if len(held) > footer:
+            before, row, text = held.popleft()
+            if before and layout.width == 1 and layout.header.fields:
+                copy.blank_rows -= before
+                yield from ((Record(line, line, [""]), "\n") for line in range(row.line - before, row.line))
+            yield row, text
+    copy.footer = [row for _, row, _ in held]
+
+
+def _ragged(rows: list[Record], count: int, layout: Layout, *, short_end: bool, most: bool) -> Unreadable:
     def describe(row: Record) -> str:
         if len(row.fields) == layout.width:
             return f"line {row.line} has a value past the last named column"
         return f"line {row.line} has {len(row.fields)} (too {'few' if len(row.fields) < layout.width else 'many'})"
 
-    advice = f"Correct {'it' if count == 1 else 'them'}: a value that holds a {SEPARATORS[layout.separator]} "
+    separator = SEPARATORS.get(layout.separator, "separator")
+    advice = f"Correct {'it' if count == 1 else 'them'}: a value that holds a {separator} "
     advice += "or a line break needs double quotes around it."
-    if at_end and len(rows[-1].fields) < layout.width:
+    if most and layout.header.line:
+        advice += f" If line {layout.header.line} is not the header, say which is: {how_to_set('header_line', 'N')}."
+    if short_end:
+        advice += f" Notes below the table are left out with {how_to_set('footer_rows', 'N')}."
         advice = f"The last row is short, so the file may have been cut off: get a fresh copy. Otherwise: {advice}"
     return Unreadable(
         f"has {counted(count, 'row')} with the wrong number of fields, where {layout.width} are expected: "

@@ -12,6 +12,7 @@ from bateia import intake
 from bateia.core import sql, storage
 from bateia.core.errors import BateiaError
 from bateia.intake import finding
+from bateia.intake.settings import NAMES
 
 
 def load_seed(
@@ -25,13 +26,18 @@ def load_seed(
     date_order: str | None,
     decimal_mark: str | None,
     comment: bool = True,
+    options: dict[str, Any] | None = None,
+    encoding: str | None = None,
 ) -> dict[str, Any]:
-    """Replace `table` with the file's rows. Returns the report, which with `comment` the table's comment keeps too."""
-    contract = contract_of(name, columns, forbid_extra_columns)
+    """Replace `table` with the file's rows. Returns the report, which with `comment` the table's comment keeps too.
+
+    `options` are the contract's other arguments. `date_order`, `decimal_mark` and `encoding` are the build's.
+    """
+    contract = contract_of(name, columns, forbid_extra_columns, options)
 
     def read(place: Path) -> intake.Report:
-        load, path = (intake.load_file, place / file) if file else (intake.load, place)
-        return load(con, path, contract, table, date_order=date_order, decimal_mark=decimal_mark)
+        form: intake.Form = {"date_order": date_order, "decimal_mark": decimal_mark, "encoding": encoding}
+        return intake.load(con, place, contract, table, file=file, **form)
 
     if storage.is_remote(folder):
         with TemporaryDirectory(prefix="bateia-") as scratch:
@@ -48,18 +54,29 @@ def load_seed(
     return answer
 
 
-def contract_of(name: str, columns: list[dict[str, Any]], forbid_extra_columns: bool) -> intake.Contract:
-    return intake.Contract(name, tuple(_column(name, given) for given in columns), forbid_extra_columns)
+def contract_of(
+    name: str, columns: list[dict[str, Any]], forbid_extra_columns: bool, options: dict[str, Any] | None = None
+) -> intake.Contract:
+    """The macros of the first release give no `options`, and their contracts stay as strict as they were."""
+    options = {"strict": True} if options is None else options
+    try:
+        settings = intake.Settings(**{key: value for key, value in options.items() if key in NAMES})
+    except BateiaError as error:
+        raise BateiaError(f"In the contract of {name}, {error}") from error
+    switches: dict[str, Any] = {key: bool(value) for key, value in options.items() if key not in NAMES}
+    return intake.Contract(name, tuple(_column(name, c) for c in columns), forbid_extra_columns, settings, **switches)
 
 
 def is_file_of(found: str, name: str, file: str | None) -> bool:
     """Whether a file's name is one that this seed reads."""
-    return found == file if file else finding.is_candidate(found, name)
+    return finding.is_candidate(found, name, file)
 
 
 def _readdressed(report: intake.Report, copy: Path, address: str) -> intake.Report:
     """The report on a downloaded copy, naming the original."""
     faults = [dataclasses.replace(fault, message=fault.message.replace(str(copy), address)) for fault in report.faults]
+    for record in report.form.get("files", []):
+        record["path"] = record["path"].replace(str(copy), address)
     return dataclasses.replace(report, path=report.path and report.path.replace(str(copy), address), faults=faults)
 
 

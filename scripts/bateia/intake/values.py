@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from bateia.core.errors import BateiaError
 from bateia.core.sql import literal
 from bateia.intake.contract import Column
 from bateia.intake.rows import trimmed
+from bateia.intake.settings import Settings
 
 NOT_PLAIN = "bateia: not a plain value"
 NULL_WORDS = ("NULL", "NAN", "NA", "N/A", "#N/A", "\\N")
@@ -16,16 +16,13 @@ Spellings = Counter[tuple[str, ...]]
 
 
 @dataclass(frozen=True)
-class Settings:
-    """What the user says of values that could be read two ways."""
+class Manner:
+    """What a contract says of all its columns' values. With `apart`, no number column settles another's mark."""
 
-    date_order: str | None = None
-    decimal_mark: str | None = None
-
-    def __post_init__(self) -> None:
-        for setting, allowed in (("date_order", ("dmy", "mdy")), ("decimal_mark", ("point", "comma"))):
-            if (given := getattr(self, setting)) and given not in allowed:
-                raise BateiaError(f"{setting} must be {' or '.join(allowed)}, not {given!r}.")
+    settings: Settings = field(default_factory=Settings)
+    strict: bool = False
+    inferred: bool = False
+    apart: bool = False
 
 
 @dataclass(frozen=True)
@@ -35,6 +32,7 @@ class Doubt:
     where: str
     problem: str
     advice: str
+    unread: str = "false"  # Other values that cannot be read until this is settled.
 
 
 @dataclass
@@ -70,8 +68,11 @@ class Reader:
 
     expected = "text"
 
-    def __init__(self, column: Column, cells: Cells, alias: str) -> None:
+    def __init__(self, column: Column, cells: Cells, alias: str, manner: Manner) -> None:
         self.column, self.cells, self.text, self.type = column, cells, alias, column.sql_type
+        self.manner = manner
+        self.settings = replace(manner.settings, **column.reading) if column.reading else manner.settings  # type: ignore[arg-type]
+        self.leaned = False  # Some values had two readings, and other values chose between them.
         self.seen: Spellings = Counter()
         self.doubt: Doubt | None = None
         self.notes: list[str] = []
@@ -110,7 +111,7 @@ class Reader:
         """The decimal marks or date orders that this column's values prove."""
         return set()
 
-    def settle(self, settings: Settings, elsewhere: set[str]) -> None:
+    def settle(self, elsewhere: set[str]) -> None:
         """Decide how to read the column, given the evidence in all columns of its kind."""
 
     def conversion(self) -> list[str]:

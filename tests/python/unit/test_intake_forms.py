@@ -219,5 +219,5 @@ def test_parquet_is_judged_by_the_same_rules(tmp_path):
         f"(3, '', 1.234), (4, 'c', 'nan')) t(\"ID\", city, price)) to '{tmp_path}/data.parquet'"
     )
     loaded = find(tmp_path)
-    assert loaded.rows == [("1", "a\nb", Decimal("58.90")), ("3", None, None), ("4", "c", None)]
+    assert loaded.rows == [("1", "a\nb", Decimal("58.90")), (None,) * 3, ("3", None, None), ("4", "c", None)]
     assert loaded.faults == [("price", "value", [3])] and '"1.234" on row 3' in loaded.message

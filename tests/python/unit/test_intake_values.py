@@ -87,7 +87,7 @@ def test_one_bad_value_is_enough_to_leave_the_one_pass_reading(tmp_path, type_, 
     [("18/02/18", "two-digit year"), ("43149", "serial number"), ("2018-02-18 10:59:08+00", "zone")],
 )
 def test_the_cause_of_a_bad_date_is_named(tmp_path, value, cause):
-    assert cause in column(tmp_path, "timestamp", [value]).message
+    assert cause in column(tmp_path, "timestamp", [value, "2018-02-18"]).message
 
 
 def test_a_fraction_after_30000_integers(tmp_path):

@@ -15,7 +15,7 @@ from pyspark.sql import functions as f
 from bateia import intake
 from bateia.intake import header
 from bateia.intake.converting import Outcome
-from bateia.intake.loading import form_of
+from bateia.intake.one_file import form_of
 from bateia.intake.parquet import ParquetFile
 from bateia.intake.records import SPACES
 from bateia.intake.report import Unreadable
