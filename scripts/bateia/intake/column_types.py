@@ -125,11 +125,12 @@ class Texts:
         self.proven = {column.proof for column in witnesses if column.proof}
         for place, column in columns.items():
             native = self.cells[place].native
-            if reason := column.objection("point" if native else given, self.proven, by_name=self.by_name):
+            proven = {other.proof for other in witnesses if other is not column and other.proof}
+            if reason := column.objection("point" if native else given, proven, by_name=self.by_name):
                 self.reasons[place] = reason
                 del choices[place]
                 continue
-            self.marks[place] = None if given or native else column.mark(self.proven)
+            self.marks[place] = None if given or native else column.mark(proven)
             # pandas writes the id 44 as 44.0 when another is empty.
             if column.priced or (column.fractions and not naming.is_identifier(column.name)):
                 choices[place].remove("integer")
@@ -196,6 +197,8 @@ class Texts:
         if alike and (alike >= 0.9 * count or count - 1 == alike > 2):
             kind, odd = "dates" if dates * 2 > alike else "numbers", stray or code
             reason = f"{shown(odd[1])} on line {odd[0]} is not one" if odd else "they are not all of one kind"
+            if odd and not stray:
+                reason = f"a number would not give back {shown(odd[1])} on line {odd[0]}"
             if not stray and kind == "dates":
                 reason = f"to read them, give {how_to_set('date_format', 'FORMAT')}"
             notes.insert(0, f"{column} stays text, though nearly all of it looks like {kind}: {reason}")

@@ -19,7 +19,8 @@ _MONTHS = (
     "dec december dez dezembro dic diciembre",
 )
 _NUMBERS = {name: number for number, names in enumerate(_MONTHS, 1) for name in names.split()}
-_MONTH = f"({'|'.join(_NUMBERS)})\\.?"
+MONTH_NAMES = "|".join(_NUMBERS)
+_MONTH = f"({MONTH_NAMES})\\.?"
 _DAY, _GAP, _YEAR = "([0-9]{1,2})(?:st|nd|rd|th)?", r"(?: de |[-/ ]|\. |, )?", "([0-9]{4})([T, ].*)?"
 _WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _DAY_FIRST, _MONTH_FIRST = f"{_DAY}{_GAP}{_MONTH}{_GAP}{_YEAR}", f"{_MONTH}[-/ ]{_DAY}(?:[-/ ]|, ?){_YEAR}"

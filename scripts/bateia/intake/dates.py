@@ -162,7 +162,7 @@ class Dates(Times):
             self.order = settings.date_order or (min(proven) if len(proven) == 1 else None)
         self.leaned = bool(orders["open"]) and not settings.date_order
         if self.order:
-            self.notes.append(f"dates {_ORDERS[self.order]}" + (" (as set)" if settings.date_order else ""))
+            self.notes.append(f"dates {_ORDERS[self.order]}")
         elif self.form in ("y/", "y."):
             self.notes.append(f"dates year first with {self.form[1]}")
         elif len(self.evidence()) > 1:

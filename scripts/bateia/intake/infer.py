@@ -52,7 +52,7 @@ def infer_contract(
     `as_first_released` gives the types that pins made by the first release hold.
     Raises DataError for a file that cannot be read, or whose header, dates or numbers could be read two ways.
     """
-    path, settings = Path(path), Settings(**form)
+    path, settings = Path(path), Settings(**form).over(Settings(totals="keep" if as_first_released else None))
     manner = Manner(settings, strict=as_first_released, apart=not as_first_released)
     paths, target = [path, *kin], Target(con, "", [], path.name, manner)
     try:

@@ -6,6 +6,7 @@ Columns are judged by the shapes of their values: every digit but 0 is 9, and a 
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 from bateia.intake import naming
 from bateia.intake.numbers import CURRENCY
@@ -39,12 +40,15 @@ class Numerals:
         self.priced = any(re.search(CURRENCY, shape) for shape in self.shapes)
         self.quantity = self.priced or naming.is_quantity(self.name)
 
-    @property
+    @cached_property
     def proof(self) -> str | None:
         """The mark, where the values can hardly be a list, a version or a code."""
         if len(self.marks) != 1:
             return None
         mark = min(self.marks)
+        doubted = sum(self.digits[digits] for digits in self.open if _MARKS[digits[-4]] == mark)
+        if doubted >= sum(count for digits, count in self.digits.items() if _mark(digits)):
+            return None
         telling = any(
             whole in ("", "0") or whole.strip("09") or fraction[0] == "0" or len(fraction) > 3
             for whole, _, fraction in self.fractions
@@ -74,7 +78,7 @@ class Numerals:
             return "some values start with + or (, as phone numbers do"
         if all(re.fullmatch(r"[09]{1,3}(?:\.[09]{1,3}){3}", digits) for digits in self.digits) and not self.quantity:
             return "its values look like network addresses"
-        if not self.marks or self.proof or given in self.marks:
+        if not self.marks or self.proof or self.quantity or given in self.marks:
             return None
         mark = min(self.marks)
         if self._one_pattern:

@@ -6,7 +6,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
@@ -56,7 +56,7 @@ class Source:
     """A file on disk, and what is known of it so far."""
 
     path: Path
-    settings: Settings
+    settings: Settings = field(default_factory=Settings)
     size: int | None = None
     checksum: str | None = None
     packed: bool = False
