@@ -174,7 +174,8 @@ def _has_figures(row: Record) -> bool:
 
 def _first_full_row(rows: list[Record]) -> int:
     """Where the header is. Rows above it are titles only if they could not be a header themselves."""
-    usual = Counter(_filled(row) for row in reversed(rows)).most_common(1)[0][0]
+    width = Counter(len(row.fields) for row in reversed(rows)).most_common(1)[0][0]
+    usual = Counter(_filled(row) for row in reversed(rows) if len(row.fields) == width).most_common(1)[0][0]
     if usual == 1 and len(rows[0].fields) == 1:
         return 0
     index_only = [len(row.fields) == 2 and not row.fields[0] for row in rows]

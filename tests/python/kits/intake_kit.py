@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import duckdb
 
-from bateia.intake import Column, Contract, Report, load_file
+from bateia.core.errors import DataError
+from bateia.intake import Column, Contract, Report, infer_contract, load_file
 
 DATABASE = duckdb.connect(config={"threads": 1})
 
@@ -41,3 +42,16 @@ def read(folder, content, columns, name="data.csv", **settings):
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     wanted = contract(columns) if isinstance(columns, str) else columns
     return stored(load_file(DATABASE, path, wanted, "loaded", **settings))
+
+
+def guess(folder, content, **settings):
+    """Read with no contract. The inferred one alone must be enough to read the file."""
+    (folder / "data.csv").write_bytes(content.encode() if isinstance(content, str) else content)
+    loaded = read(folder, content, infer_contract(DATABASE, folder / "data.csv", **settings))
+    if loaded.faults:
+        raise DataError(loaded.message)
+    return loaded
+
+
+def texts(loaded):
+    return [" ".join(map(str, row)) for row in loaded.rows]
