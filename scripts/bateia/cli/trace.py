@@ -37,6 +37,8 @@ def command(con: DuckDBPyConnection, run: str, everything: bool, as_json: bool) 
         output.say(f"Target {found.target} (schema {found.target_schema}), for {found.published_schema}{user}")
     if found.status == "running":
         output.say("It has not finished. If its process has died, the next run marks it interrupted.")
+    if found.rows_deleted_at:
+        output.say(f"Its recorded rows were deleted on {found.rows_deleted_at:%Y-%m-%d}, by keep_rows_days.")
     if found.note:
         output.say(found.note)
     problems = [check for check in found.checks if check.status in _STYLES]

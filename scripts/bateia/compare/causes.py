@@ -1,9 +1,11 @@
 """Why two runs differ: the inputs, lookups, code, rules, settings and versions that changed."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from bateia.sink.records import Dataset, Node
 from bateia.sink.tables import RunTables
+from bateia.sink.waivers import waivers_of
 
 # These say where files are, or what happens to a finished build. They change no table.
 _INERT_SETTINGS = {
@@ -23,7 +25,7 @@ class Cause:
 
 
 def causes(before: RunTables, after: RunTables) -> list[Cause]:
-    return [*_datasets(before, after), *_nodes(before, after), *_surroundings(before, after)]
+    return [*_datasets(before, after), *_nodes(before, after), *_expiries(before, after), *_surroundings(before, after)]
 
 
 def unknowns(before: RunTables, after: RunTables) -> list[Cause]:
@@ -106,6 +108,15 @@ def _edit(a: Node, b: Node) -> str | None:
     if a.compiled_hash and b.compiled_hash and a.compiled_hash != b.compiled_hash:
         return f"{b.path} compiles to other SQL, through a macro or a var"
     return None
+
+
+def _expiries(before: RunTables, after: RunTables) -> list[Cause]:
+    """A waiver that ends changes what is kept, though no file does."""
+    old, new = (
+        Counter(f"{w.table_name}.{w.rule}" for w in waivers_of(each.run) if w.state == "expired" and w.rows)
+        for each in (before, after)
+    )
+    return [Cause("rule", name, "a waiver ended") for name in sorted(new - old)]
 
 
 def _surroundings(before: RunTables, after: RunTables) -> list[Cause]:

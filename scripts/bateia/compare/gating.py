@@ -74,6 +74,8 @@ def gate(
         counts = Limits(**{name: most for name, most in vars(limits).items() if most and not most.is_share})
         reasons = [why for t in found.tables for why in _past_limits(t, counts if t.name in small else limits)]
         reasons += _new_rejects(found, before, limits.max_new_rejects)
+        if limits.max_new_rejects and (before.rows_deleted_at or run.rows_deleted_at):
+            reasons.append("--max-new-rejects cannot be checked: keep_rows_days has deleted the recorded rows.")
     else:
         reasons = ["The limits cannot be checked: there is no earlier release."] if limits != Limits() else []
     if run.error and run.run_id in releases.states(con):

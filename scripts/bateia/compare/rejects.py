@@ -26,11 +26,13 @@ class Rejects:
 def compare_rejects(
     con: DuckDBPyConnection, before: RunTables, after: RunTables, limit: int, private: frozenset[str]
 ) -> list[Rejects]:
-    """Rows are matched by key, else by their values. A table that either run did not get to is left out.
+    """Rows are matched by key, else by value. A table that either run did not get to is left out, as are deleted rows.
 
     The sink masks private values, so rows with a private key are matched by their other values. Keys that it kept
     before a column became private are not shown.
     """
+    if before.run.rows_deleted_at or after.run.rows_deleted_at:
+        return []
     all_masked = all(private <= set(each.run.private_columns or []) for each in (before, after))
     old, new = ({n.rules_of for n in each.nodes if n.rules_of and n.status == "success"} for each in (before, after))
     tables = [t for t in old | new if (t in old or before.is_complete) and (t in new or after.is_complete)]

@@ -78,7 +78,7 @@ def write_export(con: DuckDBPyConnection, folder: Path, file_format: str, record
         if name not in live.relations:
             raise BateiaError(f"{name} cannot be exported: {live.why_missing(name)}.")
         files.append(_write(con, live.relations[name], folder, "published", name, file_format, data.digest))
-    for name in stored.table_names(con) if records else []:
+    for name in (name for name in stored.table_names(con) if records and name not in stored.REJECT_STORAGE):
         files.append(_write(con, sql.name(stored.SCHEMA, name), folder, stored.SCHEMA, name, file_format, None))
 
     now = datetime.now(UTC)

@@ -148,6 +148,7 @@ class Run:
     partial: str | None = None
     selected: list[str] | None = None
     private_columns: list[str] | None = None
+    rows_deleted_at: datetime | None = None
     parts: list[Part] = field(default_factory=list)
 
     @property
@@ -162,9 +163,7 @@ def read_run(con: DuckDBPyConnection, run_id: str) -> Run | None:
     def own(table: str) -> str:
         return f"from {stored.of_run(con, table, run_id)}"
 
-    set_aside = f"""
-        select table_name, failed_rules, count(*) as rows, sum(amount) as amount
-        {own("rejects")} group by all order by table_name, rows desc, failed_rules"""
+    set_aside = f"from {stored.set_aside(con, run_id)} order by table_name, rows desc, failed_rules"
     found = stored.records(
         con,
         Run,

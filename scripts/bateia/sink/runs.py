@@ -44,7 +44,7 @@ def summaries(con: DuckDBPyConnection, limit: int | None = None) -> list[RunSumm
                 count(*) filter (status = 'fail') as failed, count(*) filter (status = 'warn') as warned
             from {stored.table(con, "checks")} group by run_id
         ),
-        rejected as (select run_id, count(*) as set_aside from {stored.table(con, "rejects")} group by run_id),
+        rejected as (select run_id, sum(rows) as set_aside from {stored.set_aside(con)} group by run_id),
         parts as (
             select run_id, count(*) filter (status = 'moved') as parts_moved,
                 count(*) filter (status = 'held') as parts_held

@@ -18,14 +18,17 @@ if TYPE_CHECKING:
 SINK_FORMAT = 2
 SCHEMA = "quality"
 DEFAULT_ENVIRONMENT = "published"
+# The tables behind the view `rejects`, where a row that stays rejected is stored once.
+REJECT_STORAGE = ("reject_log", "reject_rows")
 _Record = TypeVar("_Record", bound="DataclassInstance")
 
 # What format 2 added, as `name` for text or `name:type`. A table with a star is new as a whole.
 _ADDED = {
-    "runs": "target target_schema user_name published_schema cause partial selected private_columns",
+    "runs": "target target_schema user_name published_schema cause partial selected private_columns rows_deleted_at:timestamp",
     "checks": "finding measured expected warn_above fail_above unit facts",
     "failures": "key_json",
     "rejects": "key_json",
+    "reject_totals": "* run_id table_name failed_rules rows:bigint amount:decimal(38,2)",
     "datasets": "fingerprint built_by report",
     "nodes": "node_id code_hash",
     "releases": "published_schema",
@@ -96,6 +99,16 @@ def table(con: DuckDBPyConnection, name: str, *, everywhere: bool = False, where
 def of_run(con: DuckDBPyConnection, name: str, run_id: str) -> str:
     """One run's rows of a table of the sink, ready for a from clause."""
     return table(con, name, everywhere=True, where=f"run_id = {sql.literal(run_id)}")
+
+
+def set_aside(con: DuckDBPyConnection, run_id: str | None = None) -> str:
+    """The `rows` and `amount` set aside by each run, table and set of rules, also where the rows are deleted."""
+    where = f"run_id = {sql.literal(run_id)}" if run_id else "true"
+    entries = REJECT_STORAGE[0] if REJECT_STORAGE[0] in table_names(con) else "rejects"
+    return f"""(
+        select run_id, table_name, failed_rules, count(*) as rows, sum(amount) as amount
+        from {sql.name(SCHEMA, entries)} where {where} group by all
+        union all by name from {table(con, "reject_totals", where=where)})"""
 
 
 def table_names(con: DuckDBPyConnection, schema: str = SCHEMA) -> list[str]:
