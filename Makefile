@@ -3,7 +3,7 @@ BASE ?= main
 PORT ?= 8080
 BIN := .venv/bin
 
-.PHONY: setup build lint lint-sql test test-slow test-install test-spark bench docs pr-check
+.PHONY: setup build lint lint-sql test test-slow test-gx test-install test-spark bench docs pr-check
 
 setup: .venv/installed
 
@@ -29,7 +29,18 @@ test: lint
 	$(BIN)/pytest -n auto --dist loadfile
 
 test-slow: setup
-	$(BIN)/pytest -m "slow and not spark and not postgres" -n 2 --dist loadfile
+	$(BIN)/pytest -m "slow and not spark and not postgres and not gx" -n 2 --dist loadfile
+
+# Compares suites with real Great Expectations, which gets an environment of its own.
+# For a longer or another run: make test-gx TABLES=100 SEED=2.
+test-gx: setup .venv-gx/installed
+	BATEIA_TEST_GX='$(CURDIR)/.venv-gx/bin/python' BATEIA_TEST_GX_TABLES='$(TABLES)' BATEIA_TEST_GX_SEED='$(SEED)' \
+		$(BIN)/pytest -m gx -s tests/python/end_to_end/test_great_expectations.py
+
+.venv-gx/installed: tests/python/kits/gx_requirements.txt
+	$(PYTHON) -m venv .venv-gx
+	.venv-gx/bin/python -m pip install --quiet --no-compile --requirement $<
+	touch $@
 
 test-install: setup
 	$(BIN)/pytest -m install -n 2 --dist loadfile tests/python/end_to_end/test_install.py tests/python/end_to_end/test_package.py

@@ -26,6 +26,11 @@ _HEADLINES = {"pass": ("Passed", "green"), "warn": ("Passed with findings", "yel
     help="A model's YAML, a Lakehouse Engine ACON or a Great Expectations suite.",
 )
 @click.option(
+    "--dq-table",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A CSV or Parquet file with the rules that an ACON keeps in its dq_db_table.",
+)
+@click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
     help="A folder for the kept, rejected and tagged rows, and the run's record.",

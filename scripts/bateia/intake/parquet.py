@@ -36,6 +36,7 @@ def _damage_reported() -> Iterator[None]:
 
 @dataclass
 class ParquetFile:
+    path: Path
     source: str
     names: list[str]
     types: list[str]
@@ -58,7 +59,7 @@ class ParquetFile:
             if not nested:
                 names.append(name.strip(SPACES) or f"column_{len(names) + 1}")
             nested = max(nested - 1, 0) + (children or 0)
-        return cls(source, names[: len(types)], types)
+        return cls(path, source, names[: len(types)], types)
 
     def cells(self, positions: dict[str, int]) -> dict[str, Cells]:
         return {name: Cells(f"c{at}", native=self.types[at] not in _AS_TEXT) for name, at in positions.items()}

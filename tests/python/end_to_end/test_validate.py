@@ -1,12 +1,11 @@
 """`bateia validate` with the YAML of a dbt project."""
 
 import csv
-import dataclasses
 import json
 
 import pytest
 
-from bateia import BateiaError, Check
+from bateia import BateiaError
 from bateia.authoring.declaring import escape, unescape
 from bateia.authoring.validation import validate
 from bateia.authoring.validation.rule_files import read_rules
@@ -89,7 +88,19 @@ def test_each_rule_is_judged_by_the_macros(checked):
         "boss_relationship": ("warn", 1),
         "code_one_of": ("warn", 1),
     }
-    assert list(checked.result["checks"][0]) == [field.name for field in dataclasses.fields(Check)]
+    [refunds] = [check for check in checked.result["checks"] if check["rule"] == "no_refunds"]
+    released = {
+        "run_id": checked.result["run_id"],
+        "table_name": "sales_marco_s",
+        "kind": "between",
+        "column_name": "Preço",
+        "severity": "quarantine",
+        "total_rows": 4,
+        "critical": False,
+    }
+    assert {key: refunds[key] for key in released} == released
+    assert refunds["description"] in refunds["detail"]
+    assert "line 4: Preço=-5.00" in refunds["detail"]
 
 
 def test_out_holds_the_values_as_written_and_no_formula(checked):

@@ -3,10 +3,7 @@
 import csv
 import json
 
-import pytest
-
-from bateia import BateiaError
-from bateia.authoring.validation.rule_files import read_rules
+from gx_kit import check_names
 
 DATA = """\
 id,n,m,word,rate,day,open,a\\b {{ c }}
@@ -37,6 +34,7 @@ CASES = [
     ("column_values_to_match_regex", {"column": "word", "regex": r"\d"}, "fail", [3, 5]),
     ("column_values_to_match_regex", {"column": "word", "regex": "(?i)^A|}}$"}, "fail", [3, 5]),
     ("column_values_to_match_regex", {"column": "rate", "regex": r"^\d\.\d$"}, "fail", [3]),
+    ("column_values_to_be_increasing", {"column": "m"}, "fail", [6]),
     ("column_values_to_not_match_regex", {"column": "word", "regex": "'"}, "fail", [3, 5]),
     (
         "column_values_to_match_regex_list",
@@ -74,9 +72,8 @@ CASES = [
 ]
 
 
-def read(tmp_path, document, name="data"):
-    (tmp_path / "rules.json").write_text(json.dumps(document))
-    return read_rules(tmp_path / "rules.json", name)
+def save(folder, document):
+    (folder / "rules.json").write_text(json.dumps(document))
 
 
 def tags(path):
@@ -90,8 +87,9 @@ def acon(*functions, **spec):
 
 def test_expectations_mean_what_they_mean_in_great_expectations(shop):
     suite = {"name": "all", "expectations": [{"type": f"expect_{case[0]}", "kwargs": case[1]} for case in CASES]}
-    names = [rule.name for rule in read(shop.folder, suite).rules]
+    save(shop.folder, suite)
     (shop.folder / "data.csv").write_text(DATA)
+    names = check_names(shop.folder / "data.csv", suite["expectations"])
     result = shop.json("validate", "data.csv", "--rules", "rules.json", "--out", "out", code=1)
 
     statuses = {check["rule"]: check["status"] for check in result["checks"]}
@@ -100,65 +98,12 @@ def test_expectations_mean_what_they_mean_in_great_expectations(shop):
     assert found == [(name, *case[2:]) for name, case in zip(names, CASES, strict=True)], result["error"]
 
 
-def test_both_versions_of_a_suite_give_the_same_rules(tmp_path):
-    name, arguments = "expect_column_values_to_be_unique", {"column": "id", "mostly": 0.999}
-    old = {"expectation_type": name, "kwargs": arguments | {"result_format": "BASIC"}, "meta": {}}
-    new = {"type": name, "kwargs": arguments, "id": "1", "severity": "critical"}
-    rules = read(tmp_path, {"expectation_suite_name": "s", "expectations": [old]}).rules
-    assert rules == read(tmp_path, {"name": "s", "expectations": [new]}).rules
-    assert rules[0].arguments == {"fail_above": "0.1%"}
-    mild = read(tmp_path, {"expectations": [new | {"severity": "warning"}]}).rules[0]
-    assert mild.arguments == {"action": "warn", "warn_above": "0.1%"}
-
-
-def test_all_that_cannot_be_checked_is_refused_by_name(tmp_path):
-    refused = {
-        "expect_column_kl_divergence_to_be_less_than": ({"column": "a"}, "no such rule"),
-        "expect_column_values_to_be_unique": ({"column": "a", "mostlly": 0.5}, 'Did you mean "mostly"'),
-        "expect_column_values_to_be_between": ({"column": "a", "min_value": {"$PARAMETER": "x"}}, "is a parameter"),
-        "expect_column_values_to_be_null": ({"column": "a", "row_condition": "a like 'x%'"}, "not understood"),
-        "expect_column_values_to_be_in_set": ({"column": "a"}, "value_set is missing"),
-        "expect_column_to_exist": ({"column": "a", "column_index": 0}, "column_index"),
-        "expect_column_sum_to_be_between": ({"column": "a", "min_value": 0, "strict_min": True}, "strict_min"),
-    }
-    with pytest.raises(BateiaError) as error:
-        read(tmp_path, {"expectations": [{"type": name, "kwargs": case[0]} for name, case in refused.items()]})
-    for line, (name, (_, words)) in zip(str(error.value).splitlines()[1:], refused.items(), strict=True):
-        assert name in line
-        assert words in line
-
-
-def test_an_acons_settings_follow_the_engine(tmp_path):
-    unique = ("expect_column_values_to_be_unique", {"column": "id", "row_condition": "id > 1"})
-    plain = read(tmp_path, acon(unique, bucket="b", result_sink_db_table="t") | {"input_specs": []})
-    assert plain.settings["fail_on_error"]
-    assert plain.rules[0].where is None
-    assert [entry.split()[0] for entry in plain.ignored] == [
-        "input_specs",
-        "bucket",
-        "result_sink_db_table",
-        "row_condition",
-    ]
-
-    tagging = read(tmp_path, acon(unique, tag_source_data=True, unexpected_rows_pk=["id"], enable_row_condition=True))
-    assert not tagging.settings["fail_on_error"]
-    assert (tagging.meta, tagging.rules[0].where) == ({"bateia_key": ["id"]}, '"id" > 1')
-
-    for spec, message in [
-        ({"fail_on_eror": False}, 'Did you mean "fail_on_error"'),
-        ({"max_percentage_failure": 20}, "a fraction"),
-        ({"dq_db_table": "rules"}, "dq_db_table"),
-    ]:
-        with pytest.raises(BateiaError, match=message):
-            read(tmp_path, acon(unique, **spec))
-
-
 def test_too_many_failed_checks_stop_a_parquet_file_with_lists_and_zones(shop):
     functions = [
         ("expect_column_values_to_not_be_null", {"column": "tags"}),
         ("expect_column_values_to_be_between", {"column": "seen", "max_value": "2018-01-05"}),
     ]
-    read(shop.folder, acon(*functions, fail_on_error=False, max_percentage_failure=0.49))
+    save(shop.folder, acon(*functions, fail_on_error=False, max_percentage_failure=0.49))
     rows = "from (values ([1], '2018-01-05 03:00+03'::timestamptz), (null, '2018-01-01 00:00+00')) as t(tags, seen)"
     shop.write(f"copy ({rows}) to '{shop.folder}/data.parquet'")
     done = shop.bateia("validate", "data.parquet", "--rules", "rules.json", TZ="UTC")

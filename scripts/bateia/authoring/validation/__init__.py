@@ -46,13 +46,14 @@ def validate(
     out: Path | None = None,
     warehouse: Path | None = None,
     project_dir: Path | None = None,
+    dq_table: Path | None = None,
     on_progress: Callable[[Progress], None] | None = None,
     **form: Unpack[Form],
 ) -> Validation:
     """Raises DataError for a file that cannot be read at all, and BateiaError for rules that cannot be run."""
     places = {"warehouse": warehouse, "project_dir": project_dir}
     data = find_data(given, **places)
-    rules = read_rules(rules_file, data.name)
+    rules = read_rules(rules_file, data.name, dq_table)
     targets = {
         place: parents.find_parent(rule, data, rules, rules_file.parent, places)
         for place, rule in enumerate(rules.rules)
@@ -61,7 +62,9 @@ def validate(
     name = plain_name(data.name, "data")
     if out:
         out = out.expanduser().resolve()
-        outputs.claim(out, [rules_file, data.path, *(target.path for target in targets.values())])
+        outputs.claim(
+            out, [rules_file, dq_table or rules_file, data.path, *(target.path for target in targets.values())]
+        )
 
     with TemporaryDirectory(prefix="bateia-") as scratch:
         project = Project(Path(scratch).resolve(), (out or Path(scratch).resolve()) / DEFAULT_WAREHOUSE, throwaway=True)
@@ -102,7 +105,10 @@ def _prepare(
         for one, needs in wanted.items():
             taken = [name, *(other.node for other in found.values())]
             node = free_name(plain_name(one.name, "data") + ("_table" if one.table else "_file"), taken)
-            if one.table:
+            if needs.expectations:
+                con.execute('use "the validation"')
+                found[one] = inputs.load_for_suite(con, one, node, needs, form)
+            elif one.table:
                 found[one] = inputs.copy_table(con, one, node, "the validation")
             else:
                 found[one] = inputs.describe_file(con, one, node, needs, form)

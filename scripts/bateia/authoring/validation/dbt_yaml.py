@@ -73,7 +73,7 @@ def _add_tests(rules: Rules, part: dict[str, Any], column: str | None) -> None:
             rules.contract = rule
         elif rule:
             rules.rules.append(rule)
-            note_columns(rules, rule)
+            _note_columns(rules, rule)
 
 
 def _rule(test: Any, column: str | None) -> Rule | None:
@@ -104,7 +104,7 @@ def _rule(test: Any, column: str | None) -> Rule | None:
     return Rule(kind, column, flat, **own)
 
 
-def note_columns(rules: Rules, rule: Rule) -> None:
+def _note_columns(rules: Rules, rule: Rule) -> None:
     """Note the columns that a rule names, and how it needs them read."""
     arguments = rule.arguments
     bound = next((arguments[key] for key in ("min", "max") if arguments.get(key) is not None), None)

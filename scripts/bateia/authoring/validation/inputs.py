@@ -9,8 +9,11 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from bateia import intake
-from bateia.authoring.data_at_rest import Data, Form, family
-from bateia.authoring.declaring import unescape
+from bateia.authoring.data_at_rest import TAG_COLUMNS, Data, Form, family
+from bateia.authoring.declaring import escape, unescape
+from bateia.authoring.validation.expectations import named_columns, translate
+from bateia.authoring.validation.expectations.dataframe import Frame, Unmet
+from bateia.authoring.validation.expectations.frame_files import load_frame
 from bateia.authoring.validation.rules import Rules
 from bateia.core import sql
 from bateia.core.errors import DataError
@@ -24,6 +27,7 @@ class Input:
     """`node` is its seed's name, or its source table's. `headers` are the file's own names for its columns.
 
     `zoned` are a Parquet file's times with a zone, which are loaded as text and then cast.
+    A file that is `loaded` already, as a suite's is, is a source like a table.
     """
 
     data: Data
@@ -31,10 +35,11 @@ class Input:
     columns: dict[str, dict[str, Any]]
     headers: dict[str, str]
     zoned: list[str] = field(default_factory=list)
+    loaded: bool = False
 
     @property
     def reference(self) -> str:
-        return f"source('{TABLES_SCHEMA}', '{self.node}')" if self.data.table else f"ref('{self.node}')"
+        return f"source('{TABLES_SCHEMA}', '{self.node}')" if self.loaded else f"ref('{self.node}')"
 
     def column(self, name: str) -> dict[str, Any] | None:
         return next((column for own, column in self.columns.items() if own.lower() == name.lower()), None)
@@ -49,7 +54,21 @@ def copy_table(con: DuckDBPyConnection, data: Data, node: str, database: str) ->
     con.execute(f"create schema if not exists {sql.name(database, TABLES_SCHEMA)}")
     data.copy_table(con, target)
     types = {row[0]: {"data_type": row[1].lower()} for row in con.execute(f"describe {target}").fetchall()}
-    return Input(data, node, types, {name: name for name in types})
+    return Input(data, node, types, {name: name for name in types}, loaded=True)
+
+
+def load_for_suite(con: DuckDBPyConnection, data: Data, node: str, rules: Rules, form: Form) -> Input:
+    """Load the data as Great Expectations sees it, and make the rules' expectations into rules for it."""
+    frame = Frame(con, TABLES_SCHEMA, node, "table" if data.table else "csv", rules.spark, form.get("date_order"))
+    load_frame(frame, data, named_columns(rules.expectations), form)
+    rules.rules = translate(rules.expectations, frame)
+    if key := rules.meta.get("bateia_key"):
+        try:
+            rules.meta["bateia_key"] = [escape(frame.find(name, exact=False).stored) for name in key]
+        except Unmet as error:
+            raise DataError(f"{data} does not fit unexpected_rows_pk: {error}") from error
+    columns = {one.stored: {"data_type": one.type.lower()} for one in frame.columns if one.name not in TAG_COLUMNS}
+    return Input(data, node, columns, {name: name for name in columns}, loaded=True)
 
 
 def describe_file(con: DuckDBPyConnection, data: Data, node: str, rules: Rules, form: Form) -> Input:

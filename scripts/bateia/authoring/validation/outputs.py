@@ -52,7 +52,9 @@ def write_rows(folder: Path, name: str, own: Input, *, passed: bool) -> list[Pat
             return []
         columns = [f"tags.{sql.name(column)}" for column in own.columns if column not in TAG_COLUMNS]
         rows, order = f"{rows} as tags", "tags.rowid"
-        if not own.data.table:
+        if own.loaded and not own.data.table:
+            columns, order = [*columns, "_source_line"], "_source_line"
+        elif not own.data.table:
             columns = [*_original_columns(con, own), "_source_line"]
             rows, order = f"{rows} join memory.original using (_source_line)", "_source_line"
 

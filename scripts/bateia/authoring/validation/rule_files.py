@@ -7,24 +7,26 @@ from typing import Any
 
 import yaml
 
-from bateia.authoring.validation import dbt_yaml, suites
+from bateia.authoring.validation import acons, dbt_yaml, suites
 from bateia.authoring.validation.rules import Rules
 from bateia.core.errors import BateiaError
 
 
-def read_rules(path: Path, data_name: str) -> Rules:
+def read_rules(path: Path, data_name: str, dq_table: Path | None = None) -> Rules:
     """The rules for the data of that name."""
     try:
         document = _parse(path.read_bytes())
         if not isinstance(document, dict):
             raise BateiaError("this is not a model's YAML, an ACON or a Great Expectations suite.")
         if "dq_specs" in document or "dq_spec" in document:
-            rules = suites.from_acon(document, data_name)
+            rules = acons.from_acon(document, data_name, path.parent, dq_table)
+        elif dq_table:
+            raise BateiaError("--dq-table is for an ACON, and this is none.")
         elif "expectations" in document:
             rules = suites.from_suite(document)
         else:
             rules = dbt_yaml.from_yaml(document, data_name)
-        if not (rules.rules or rules.contract):
+        if not (rules.rules or rules.contract or rules.expectations):
             raise BateiaError("there are no rules or types to check. `bateia profile` proposes some.")
     except BateiaError as error:
         raise BateiaError(f"{path}: {error}") from error
@@ -36,7 +38,7 @@ def _parse(content: bytes) -> Any:
         try:
             return json.loads(content, object_pairs_hook=_once_each)
         except ValueError:
-            return yaml.load(content, _Loader)
+            return yaml.load(content, _OnceEachLoader)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise BateiaError(f"this is neither YAML nor JSON in UTF-8: {error}") from error
 
@@ -51,7 +53,7 @@ def _once_each(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
     return found
 
 
-class _Loader(yaml.SafeLoader):
+class _OnceEachLoader(yaml.SafeLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         _once_each([(key.value, None) for key, _ in node.value if isinstance(key, yaml.ScalarNode)])
         return super().construct_mapping(node, deep)

@@ -9,11 +9,21 @@ from bateia.authoring.declaring import Rule
 from bateia.core.errors import BateiaError
 
 
+@dataclass(frozen=True)
+class Expectation:
+    """One item of a suite or an ACON. `options` are arguments that every rule takes, such as `critical`."""
+
+    type: str
+    arguments: dict[str, Any]
+    options: dict[str, Any] = field(default_factory=dict)
+
+
 @dataclass
 class Rules:
     """`columns` are those that the data must have, each with its declared `data_type` and `config`, if any.
 
     `reads` says how a column of a file with no declared type must be read: as `text`, or as a `number`.
+    `expectations` become `rules` once the data is known. Those of an ACON are written for `spark`.
     """
 
     name: str | None = None
@@ -24,6 +34,8 @@ class Rules:
     meta: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
     ignored: list[str] = field(default_factory=list)
+    expectations: list[Expectation] = field(default_factory=list)
+    spark: bool = False
 
     def need(self, column: str, read_as: str | None = None) -> None:
         self.columns.setdefault(column, {})

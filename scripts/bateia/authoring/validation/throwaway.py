@@ -31,14 +31,14 @@ def write_project(folder: Path, name: str, rules: Rules, own: Input, parents: li
         "config": {"meta": rules.meta | {"bateia_publish": True}},
         "data_tests": [rule.as_test() for rule in rules.rules],
     }
-    tables = [_table(one, rules if one is own else Rules()) for one in inputs if one.data.table]
+    tables = [_table(one, rules if one is own else Rules()) for one in inputs if one.loaded]
     properties = {
         "models": [model, {"name": f"{name}_rejected", "config": {"meta": {"bateia_publish": True}}}],
-        "seeds": [_seed(one, rules.contract if one is own else None) for one in inputs if not one.data.table],
+        "seeds": [_seed(one, rules.contract if one is own else None) for one in inputs if not one.loaded],
         "sources": [{"name": TABLES_SCHEMA, "tables": tables}] if tables else [],
     }
     sets_aside = rules.contract and rules.contract.arguments.get("action") == "quarantine"
-    columns = "*" if own.data.table or sets_aside else "* exclude (_bad_values)"
+    columns = "*" if own.loaded or sets_aside else "* exclude (_bad_values)"
     if casts := [f"{sql.name(column)}::timestamptz as {sql.name(column)}" for column in own.zoned]:
         columns += escape(f" replace ({', '.join(casts)})")
     files = {
@@ -56,8 +56,12 @@ def write_project(folder: Path, name: str, rules: Rules, own: Input, parents: li
                 f"{{{{ bateia.tag('_rows', rules_of='{name}') }}}}",
             ]
         ),
-    } | {f"seeds/{one.node}.csv": "read_in_place\n" for one in inputs if not one.data.table}
+    } | {f"seeds/{one.node}.csv": "read_in_place\n" for one in inputs if not one.loaded}
     shutil.copytree(bundled_folder() / "macros", folder / "dbt_packages" / "bateia")
+    if rules.expectations:
+        shutil.copy(
+            Path(__file__).parent / "expectations" / "recording.sql", folder / "dbt_packages" / "bateia" / "rules"
+        )
     for path, content in files.items():
         (folder / path).parent.mkdir(exist_ok=True)
         (folder / path).write_text(content, encoding="utf-8")
