@@ -20,6 +20,7 @@ from bateia.authoring.validation.expectations.claims import Finding
 from bateia.authoring.validation.expectations.dataframe import Frame
 from bateia.authoring.validation.expectations.frame_files import load_frame
 from bateia.authoring.validation.rules import Expectation
+from bateia.intake import Settings
 
 UNFIT = "unfit"
 DAYS = ["2018-01-01", "2018-01-02", "2018-02-28"]
@@ -197,8 +198,8 @@ def ask_great_expectations(python, jobs, folder):
 @contextmanager
 def frame_of(path, *, spark=False, **form):
     with duckdb.connect() as con:
-        frame = Frame(con, "input", "data", "csv", spark, form.get("date_order"))
-        load_frame(frame, Data(Path(path)), {"n"}, form)
+        frame = Frame(con, "input", "data", "csv", spark, Settings(**form))
+        load_frame(frame, Data(Path(path)), {"n"})
         yield frame
 
 

@@ -111,7 +111,7 @@ def _table_functions(spec: dict[str, Any], path: Path, point: str) -> list[tuple
     with duckdb.connect() as con:
         frame = Frame(con, "main", "rules", "csv", spark=True)
         try:
-            load_frame(frame, Data(path.absolute()), _RULE_COLUMNS, {})
+            load_frame(frame, Data(path.absolute()), _RULE_COLUMNS)
             columns = [f"{sql.name(frame.find(name, exact=False).stored)}::varchar" for name in _RULE_COLUMNS]
             extra = spec.get("dq_table_extra_filters")
             rows = frame.fetch(", ".join(columns), condition_sql(extra, frame, spark=True) if extra else "true")

@@ -59,8 +59,8 @@ def copy_table(con: DuckDBPyConnection, data: Data, node: str, database: str) ->
 
 def load_for_suite(con: DuckDBPyConnection, data: Data, node: str, rules: Rules, form: Form) -> Input:
     """Load the data as Great Expectations sees it, and make the rules' expectations into rules for it."""
-    frame = Frame(con, TABLES_SCHEMA, node, "table" if data.table else "csv", rules.spark, form.get("date_order"))
-    load_frame(frame, data, named_columns(rules.expectations), form)
+    frame = Frame(con, TABLES_SCHEMA, node, "table" if data.table else "csv", rules.spark, intake.Settings(**form))
+    load_frame(frame, data, named_columns(rules.expectations))
     rules.rules = translate(rules.expectations, frame)
     if key := rules.meta.get("bateia_key"):
         try:

@@ -11,6 +11,7 @@ from bateia.authoring.data_at_rest import ADDED_COLUMNS, TAG_COLUMNS
 from bateia.authoring.declaring import free_name, plain_name
 from bateia.core import sql
 from bateia.intake.report import listed, shown
+from bateia.intake.settings import Settings
 
 Kind = Literal["integer", "float", "decimal", "boolean", "text", "date", "timestamp", "zoned", "other"]
 NUMBERS = ("integer", "float", "decimal", "boolean")
@@ -52,7 +53,7 @@ class Frame:
     name: str
     form: str
     spark: bool = False
-    date_order: str | None = None
+    settings: Settings = field(default_factory=Settings)
     columns: list[Series] = field(default_factory=list)
     lists: int = 0
 

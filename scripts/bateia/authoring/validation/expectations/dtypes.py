@@ -28,13 +28,13 @@ _DTYPES = (
 MASKED = re.compile(r"U?Int[0-9]+|Float[0-9]+|boolean|string")
 
 
-def of_csv(frame: Frame, stored: str, decimal_mark: str | None) -> Series:
+def of_csv(frame: Frame, stored: str) -> Series:
     """A column is of one type only if all its values are, and text otherwise."""
     text = sql.name(stored)
     found = frame.fetch(f"distinct {text}", f"{text} in ({', '.join(map(sql.literal, _NULL_WORDS))})", "order by 1")
     if found:
         text = f"(case when {text} not in ({', '.join(sql.literal(word) for (word,) in found)}) then {text} end)"
-    number = _without_marks(text, decimal_mark) if decimal_mark else text
+    number = _without_marks(text, frame.settings.decimal_mark) if frame.settings.decimal_mark else text
     tests = [
         f"bool_and(regexp_full_match({text if kind == 'boolean' else number}, '{form}'))"
         for kind, form in _FORMS.items()
@@ -79,7 +79,7 @@ def _with_nulls(series: Series) -> Series:
 
 def _without_marks(text: str, decimal_mark: str) -> str:
     """Numbers with that decimal mark, and the other mark between thousands, in the plain form."""
-    other = "." if decimal_mark == "," else ","
-    form = rf"\s*[-+]?([0-9]+|[0-9]{{1,3}}([{other}][0-9]{{3}})+)([{decimal_mark}][0-9]*)?\s*"
+    mark, other = (",", ".") if decimal_mark == "comma" else (".", ",")
+    form = rf"\s*[-+]?([0-9]+|[0-9]{{1,3}}([{other}][0-9]{{3}})+)([{mark}][0-9]*)?\s*"
     plain = f"replace(replace({text}, '{other}', ''), ',', '.')"
-    return f"(case when regexp_full_match({text}, '{form}') then {plain} else replace({text}, '.', ',') end)"
+    return f"(case when regexp_full_match({text}, '{form}') then {plain} else replace({text}, '.', '?') end)"

@@ -9,35 +9,53 @@ from pathlib import Path
 
 import duckdb
 
-from bateia.authoring.data_at_rest import Data, Form
+from bateia.authoring.data_at_rest import Data
 from bateia.authoring.validation.expectations import dtypes
 from bateia.authoring.validation.expectations.dataframe import Frame, stored_names, typed_series
 from bateia.core import sql
-from bateia.core.errors import DataError
-from bateia.intake.loading import Source, scratch_folder
+from bateia.core.errors import BateiaError, DataError
+from bateia.intake.delimited import TextFile
+from bateia.intake.one_file import Source, scratch_folder
 from bateia.intake.parquet import ParquetFile
+from bateia.intake.records import Dialect
 from bateia.intake.report import Unreadable
+from bateia.intake.rewriting import BREAK
 
 _LONGEST_ROW = 2**26
 _END = "\0"
+_VALUE_SETTINGS = {"date_order", "date_format", "decimal_mark"}
+_Rows = Iterator[tuple[int, list[str]]]
 
 
-def load_frame(frame: Frame, data: Data, named: Collection[str], form: Form) -> None:
+def load_frame(frame: Frame, data: Data, named: Collection[str]) -> None:
     """Fill the frame. `named` are columns that the suite names: a first line that has one of them is the header."""
     frame.con.execute(f"create schema if not exists {sql.name(frame.schema)}")
     if data.table:
         return _load_table(frame, data)
+    settings = frame.settings
+    if settings.totals == "skip":
+        raise BateiaError(
+            "A suite sees every row, so --totals does not apply. Give --footer-rows to leave out the last."
+        )
     try:
         with scratch_folder() as scratch:
-            if _starts_with_header(data.path, named):
-                return _load_csv(frame, data.path.name, _rows(data.path, ",", 1), scratch, form)
-            file = Source(data.path).open(frame.con, None, scratch)
+            if settings.given().keys() <= _VALUE_SETTINGS and _starts_with_header(data.path, named):
+                return _load_csv(frame, data.path.name, _rows(data.path, Dialect(","), 1), scratch)
+            file = Source(data.path, settings).open(frame.con, None, scratch, trusting=True)
             if isinstance(file, ParquetFile):
                 return _load_parquet(frame, data.path.name, file)
-            rows = _rows(file.path, file.layout.separator, file.layout.header.line)
-            return _load_csv(frame, data.path.name, rows, scratch, form)
+            return _load_csv(frame, data.path.name, _laid_out(file), scratch)
     except Unreadable as error:
         raise DataError(error.fault(data.path.name).message) from error
+
+
+def _laid_out(file: TextFile) -> _Rows:
+    """The header and the rows of a file that is not in pandas' default form."""
+    layout = file.layout
+    header = next(_rows(file.path, layout.dialect, layout.header.line)) if layout.header.line else (0, layout.names)
+    rows = chain([header], _rows(file.path, layout.dialect, layout.above + 1))
+    for line, fields in list(rows)[: -file.footer_rows] if file.footer_rows else rows:
+        yield line, [field.replace(BREAK, "\n") for field in fields] if file.rewritten else fields
 
 
 def _load_table(frame: Frame, data: Data) -> None:
@@ -76,7 +94,7 @@ def _load_parquet(frame: Frame, file_name: str, file: ParquetFile) -> None:
 def _starts_with_header(path: Path, named: Collection[str]) -> bool:
     """Whether pandas' own defaults fit: UTF-8, commas, and the header first."""
     try:
-        header = next(_rows(path, ",", 1), (0, []))[1]
+        header = next(_rows(path, Dialect(","), 1), (0, []))[1]
         with path.open(encoding="utf-8") as file:
             while file.read(2**20):
                 pass
@@ -85,13 +103,17 @@ def _starts_with_header(path: Path, named: Collection[str]) -> bool:
     return any(name in named for name in header)
 
 
-def _rows(path: Path, separator: str, first_line: int) -> Iterator[tuple[int, list[str]]]:
+def _rows(path: Path, dialect: Dialect, first_line: int) -> _Rows:
     """Each row with its line, split as pandas splits it. Only a line with nothing but spaces is no row."""
     csv.field_size_limit(_LONGEST_ROW)
     with path.open(encoding="utf-8-sig", newline="") as file:
         last = ""
         reader = csv.reader(
-            (last := text for text in chain(islice(file, first_line - 1, None), [_END])), delimiter=separator
+            (last := text for text in chain(islice(file, first_line - 1, None), [_END])),
+            delimiter=dialect.separator,
+            quotechar=dialect.quote or None,
+            quoting=csv.QUOTE_MINIMAL if dialect.quote else csv.QUOTE_NONE,
+            escapechar="\\" if dialect.backslash else None,
         )
         line = first_line
         for fields in reader:
@@ -103,7 +125,7 @@ def _rows(path: Path, separator: str, first_line: int) -> Iterator[tuple[int, li
             line = first_line + reader.line_num
 
 
-def _load_csv(frame: Frame, file_name: str, rows: Iterator[tuple[int, list[str]]], scratch: Path, form: Form) -> None:
+def _load_csv(frame: Frame, file_name: str, rows: _Rows, scratch: Path) -> None:
     names = _header(next(rows)[1])
     with (scratch / "cells.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_ALL)
@@ -121,10 +143,7 @@ def _load_csv(frame: Frame, file_name: str, rows: Iterator[tuple[int, list[str]]
         f"parallel = false, max_line_size = {_LONGEST_ROW})",
         [types],
     )
-    frame.columns = [
-        replace(dtypes.of_csv(frame, own, form.get("decimal_mark")), name=name)
-        for name, own in zip(names, stored, strict=True)
-    ]
+    frame.columns = [replace(dtypes.of_csv(frame, own), name=name) for name, own in zip(names, stored, strict=True)]
 
 
 def _header(fields: list[str]) -> list[str]:

@@ -52,7 +52,9 @@ def as_moments(frame: Frame, series: Series, kind: Kind) -> Series:
     if series.kind != "text":
         return series
     text = series.sql
-    if order := _DATE_ORDERS.get(frame.date_order or ""):
+    if frame.settings.date_format:
+        text = f"coalesce(try_strptime({text}, {sql.literal(frame.settings.date_format)})::varchar, {text})"
+    if order := _DATE_ORDERS.get(frame.settings.date_order or ""):
         text = f"regexp_replace({text}, '^([0-9]{{1,2}})[-/.]([0-9]{{1,2}})[-/.]([0-9]{{4}})', '{order}')"
     zone = "(Z|[-+][0-9]{2}(:?[0-9]{2})?)" if kind == "zoned" else ""
     form = sql.literal("[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}" + (f"[ T][0-9:.]+{zone}" if zone else "([ T][0-9:.]+)?"))
