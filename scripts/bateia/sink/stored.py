@@ -24,7 +24,8 @@ _Record = TypeVar("_Record", bound="DataclassInstance")
 
 # What format 2 added, as `name` for text or `name:type`. A table with a star is new as a whole.
 _ADDED = {
-    "runs": "target target_schema user_name published_schema cause partial selected private_columns rows_deleted_at:timestamp",
+    "runs": "target target_schema user_name published_schema cause partial selected private_columns"
+    " rows_deleted_at:timestamp",
     "checks": "finding measured expected warn_above fail_above unit facts",
     "failures": "key_json",
     "rejects": "key_json",
