@@ -71,7 +71,7 @@ _JSON_COLUMNS = {
 
 def choose_environment(con: DuckDBPyConnection, published_schema: str | None) -> None:
     """From now on, this connection sees the runs, releases and holds of that `published_schema`."""
-    con.execute(f"set variable bateia_environment = {sql.literal(published_schema or DEFAULT_ENVIRONMENT)}")
+    con.execute(f"set variable bateia_environment = {sql.literal((published_schema or DEFAULT_ENVIRONMENT).lower())}")
 
 
 def environment(con: DuckDBPyConnection) -> str:
