@@ -1,6 +1,10 @@
 # Written by scripts/hide_helpers.py. Run it after adding, renaming or removing a helper.
 macros:
+  - {name: _add_earlier_builds, config: {docs: {show: false}}}
+  - {name: _add_first_end_hook, config: {docs: {show: false}}}
+  - {name: _after_switch, config: {docs: {show: false}}}
   - {name: _all_but, config: {docs: {show: false}}}
+  - {name: _all_checks, config: {docs: {show: false}}}
   - {name: _allowance, config: {docs: {show: false}}}
   - {name: _amount, config: {docs: {show: false}}}
   - {name: _amount_columns, config: {docs: {show: false}}}
@@ -8,183 +12,371 @@ macros:
   - {name: _argument_node, config: {docs: {show: false}}}
   - {name: _as_list, config: {docs: {show: false}}}
   - {name: _atomically, config: {docs: {show: false}}}
+  - {name: _attempt, config: {docs: {show: false}}}
   - {name: _bad_argument, config: {docs: {show: false}}}
+  - {name: _bar, config: {docs: {show: false}}}
+  - {name: _batches, config: {docs: {show: false}}}
+  - {name: _before_end_hooks, config: {docs: {show: false}}}
+  - {name: _blocks, config: {docs: {show: false}}}
   - {name: _both_sides, config: {docs: {show: false}}}
   - {name: _bounded, config: {docs: {show: false}}}
   - {name: _bounds, config: {docs: {show: false}}}
   - {name: _broken, config: {docs: {show: false}}}
   - {name: _broken_pins, config: {docs: {show: false}}}
+  - {name: _call_python, config: {docs: {show: false}}}
+  - {name: _can_block, config: {docs: {show: false}}}
   - {name: _cap, config: {docs: {show: false}}}
-  - {name: _cell_text, config: {docs: {show: false}}}
+  - {name: _caps, config: {docs: {show: false}}}
+  - {name: _carried, config: {docs: {show: false}}}
+  - {name: _cells, config: {docs: {show: false}}}
+  - {name: _changed, config: {docs: {show: false}}}
   - {name: _check, config: {docs: {show: false}}}
   - {name: _check_line, config: {docs: {show: false}}}
   - {name: _check_names, config: {docs: {show: false}}}
+  - {name: _check_release, config: {docs: {show: false}}}
   - {name: _checks, config: {docs: {show: false}}}
+  - {name: _checks_made, config: {docs: {show: false}}}
   - {name: _choice, config: {docs: {show: false}}}
+  - {name: _clock, config: {docs: {show: false}}}
+  - {name: _code_hash, config: {docs: {show: false}}}
   - {name: _column, config: {docs: {show: false}}}
   - {name: _column_or_sql, config: {docs: {show: false}}}
   - {name: _columns, config: {docs: {show: false}}}
+  - {name: _comment, config: {docs: {show: false}}}
   - {name: _compiled_hash, config: {docs: {show: false}}}
+  - {name: _conclude, config: {docs: {show: false}}}
+  - {name: _confirm, config: {docs: {show: false}}}
   - {name: _contract, config: {docs: {show: false}}}
   - {name: _contract_text, config: {docs: {show: false}}}
-  - {name: _copy_release, config: {docs: {show: false}}}
-  - {name: _dataset_records, config: {docs: {show: false}}}
+  - {name: _copy_records, config: {docs: {show: false}}}
+  - {name: _count, config: {docs: {show: false}}}
+  - {name: _counted, config: {docs: {show: false}}}
+  - {name: _data_columns, config: {docs: {show: false}}}
+  - {name: _days, config: {docs: {show: false}}}
+  - {name: _dead_runs, config: {docs: {show: false}}}
   - {name: _declare, config: {docs: {show: false}}}
+  - {name: _describe, config: {docs: {show: false}}}
   - {name: _differing_keys, config: {docs: {show: false}}}
-  - {name: _digest, config: {docs: {show: false}}}
+  - {name: _digest_cell, config: {docs: {show: false}}}
+  - {name: _discards, config: {docs: {show: false}}}
+  - {name: _doing, config: {docs: {show: false}}}
   - {name: _done_before, config: {docs: {show: false}}}
-  - {name: _enter_release, config: {docs: {show: false}}}
+  - {name: _drop_scratch, config: {docs: {show: false}}}
+  - {name: _earlier_rows, config: {docs: {show: false}}}
+  - {name: _end_marks, config: {docs: {show: false}}}
+  - {name: _error_text, config: {docs: {show: false}}}
+  - {name: _events, config: {docs: {show: false}}}
+  - {name: _exact_row, config: {docs: {show: false}}}
+  - {name: _exact_text, config: {docs: {show: false}}}
   - {name: _examples, config: {docs: {show: false}}}
   - {name: _exceeds, config: {docs: {show: false}}}
-  - {name: _export, config: {docs: {show: false}}}
+  - {name: _existing, config: {docs: {show: false}}}
+  - {name: _fail, config: {docs: {show: false}}}
+  - {name: _failing_statement, config: {docs: {show: false}}}
+  - {name: _failure, config: {docs: {show: false}}}
   - {name: _failures, config: {docs: {show: false}}}
   - {name: _feeds, config: {docs: {show: false}}}
+  - {name: _few, config: {docs: {show: false}}}
   - {name: _figure, config: {docs: {show: false}}}
   - {name: _file_report, config: {docs: {show: false}}}
+  - {name: _files_read, config: {docs: {show: false}}}
+  - {name: _finding, config: {docs: {show: false}}}
+  - {name: _fingerprint, config: {docs: {show: false}}}
+  - {name: _flagged, config: {docs: {show: false}}}
+  - {name: _free_name, config: {docs: {show: false}}}
+  - {name: _freeze, config: {docs: {show: false}}}
+  - {name: _freeze_state, config: {docs: {show: false}}}
+  - {name: _frozen, config: {docs: {show: false}}}
   - {name: _full_match, config: {docs: {show: false}}}
+  - {name: _gap_checks, config: {docs: {show: false}}}
+  - {name: _guarded_nodes, config: {docs: {show: false}}}
   - {name: _has_given_name, config: {docs: {show: false}}}
   - {name: _has_python, config: {docs: {show: false}}}
+  - {name: _has_transactions, config: {docs: {show: false}}}
   - {name: _hash_of, config: {docs: {show: false}}}
-  - {name: _hash_total, config: {docs: {show: false}}}
+  - {name: _hash_totals, config: {docs: {show: false}}}
+  - {name: _hashes, config: {docs: {show: false}}}
   - {name: _history_faults, config: {docs: {show: false}}}
+  - {name: _hold_event, config: {docs: {show: false}}}
+  - {name: _hooks_done, config: {docs: {show: false}}}
+  - {name: _in, config: {docs: {show: false}}}
   - {name: _incomplete, config: {docs: {show: false}}}
+  - {name: _input_records, config: {docs: {show: false}}}
   - {name: _insert, config: {docs: {show: false}}}
   - {name: _insert_checks, config: {docs: {show: false}}}
+  - {name: _insert_into, config: {docs: {show: false}}}
+  - {name: _insert_marks, config: {docs: {show: false}}}
   - {name: _insert_rejects, config: {docs: {show: false}}}
-  - {name: _judge_reconciliation, config: {docs: {show: false}}}
+  - {name: _is_built, config: {docs: {show: false}}}
+  - {name: _is_finite, config: {docs: {show: false}}}
+  - {name: _is_held, config: {docs: {show: false}}}
+  - {name: _is_in, config: {docs: {show: false}}}
+  - {name: _is_nan, config: {docs: {show: false}}}
+  - {name: _is_retry, config: {docs: {show: false}}}
+  - {name: _joined, config: {docs: {show: false}}}
+  - {name: _json_object, config: {docs: {show: false}}}
   - {name: _judge_rows, config: {docs: {show: false}}}
+  - {name: _judged_relation, config: {docs: {show: false}}}
   - {name: _keep_checks, config: {docs: {show: false}}}
   - {name: _key, config: {docs: {show: false}}}
   - {name: _key_family, config: {docs: {show: false}}}
   - {name: _known_arguments, config: {docs: {show: false}}}
+  - {name: _known_code, config: {docs: {show: false}}}
+  - {name: _known_columns, config: {docs: {show: false}}}
+  - {name: _known_live, config: {docs: {show: false}}}
+  - {name: _known_pins, config: {docs: {show: false}}}
+  - {name: _known_plan, config: {docs: {show: false}}}
+  - {name: _known_project, config: {docs: {show: false}}}
+  - {name: _known_settings, config: {docs: {show: false}}}
+  - {name: _known_sink, config: {docs: {show: false}}}
+  - {name: _known_versions, config: {docs: {show: false}}}
   - {name: _label, config: {docs: {show: false}}}
+  - {name: _last_builds, config: {docs: {show: false}}}
+  - {name: _late_fault, config: {docs: {show: false}}}
+  - {name: _late_value, config: {docs: {show: false}}}
   - {name: _limit, config: {docs: {show: false}}}
   - {name: _limits, config: {docs: {show: false}}}
   - {name: _list, config: {docs: {show: false}}}
   - {name: _literal, config: {docs: {show: false}}}
-  - {name: _live_run_sql, config: {docs: {show: false}}}
+  - {name: _literals, config: {docs: {show: false}}}
+  - {name: _live, config: {docs: {show: false}}}
   - {name: _lookup_models, config: {docs: {show: false}}}
   - {name: _lookup_records, config: {docs: {show: false}}}
-  - {name: _measuring, config: {docs: {show: false}}}
+  - {name: _lookups_read, config: {docs: {show: false}}}
+  - {name: _loss_checks, config: {docs: {show: false}}}
+  - {name: _lost_rules, config: {docs: {show: false}}}
+  - {name: _macro_code, config: {docs: {show: false}}}
+  - {name: _make_ready, config: {docs: {show: false}}}
+  - {name: _make_release, config: {docs: {show: false}}}
+  - {name: _mark, config: {docs: {show: false}}}
+  - {name: _measure, config: {docs: {show: false}}}
+  - {name: _measure_aggregate, config: {docs: {show: false}}}
+  - {name: _measure_columns, config: {docs: {show: false}}}
+  - {name: _measure_freshness, config: {docs: {show: false}}}
+  - {name: _measure_max_quarantine_rate, config: {docs: {show: false}}}
+  - {name: _measure_reconcile, config: {docs: {show: false}}}
+  - {name: _measure_row_count, config: {docs: {show: false}}}
+  - {name: _measure_volume_change, config: {docs: {show: false}}}
   - {name: _memo, config: {docs: {show: false}}}
+  - {name: _missing, config: {docs: {show: false}}}
+  - {name: _must_hold_still, config: {docs: {show: false}}}
   - {name: _name, config: {docs: {show: false}}}
+  - {name: _names, config: {docs: {show: false}}}
   - {name: _namespaced, config: {docs: {show: false}}}
   - {name: _no_figure, config: {docs: {show: false}}}
   - {name: _node_records, config: {docs: {show: false}}}
+  - {name: _not_owner, config: {docs: {show: false}}}
   - {name: _now, config: {docs: {show: false}}}
+  - {name: _open_run, config: {docs: {show: false}}}
   - {name: _open_sink, config: {docs: {show: false}}}
+  - {name: _open_warehouse, config: {docs: {show: false}}}
+  - {name: _or_first, config: {docs: {show: false}}}
   - {name: _ordinary_check, config: {docs: {show: false}}}
   - {name: _outcome, config: {docs: {show: false}}}
+  - {name: _output_records, config: {docs: {show: false}}}
   - {name: _pairs, config: {docs: {show: false}}}
+  - {name: _parquet, config: {docs: {show: false}}}
+  - {name: _part, config: {docs: {show: false}}}
   - {name: _partial_data_flag, config: {docs: {show: false}}}
+  - {name: _parts, config: {docs: {show: false}}}
+  - {name: _parts_note, config: {docs: {show: false}}}
   - {name: _pins, config: {docs: {show: false}}}
+  - {name: _place, config: {docs: {show: false}}}
+  - {name: _plain_error, config: {docs: {show: false}}}
+  - {name: _plain_split, config: {docs: {show: false}}}
+  - {name: _plain_values, config: {docs: {show: false}}}
   - {name: _plan, config: {docs: {show: false}}}
   - {name: _point_views, config: {docs: {show: false}}}
   - {name: _pointer, config: {docs: {show: false}}}
+  - {name: _pointing, config: {docs: {show: false}}}
   - {name: _prepare_engine, config: {docs: {show: false}}}
   - {name: _project, config: {docs: {show: false}}}
   - {name: _project_faults, config: {docs: {show: false}}}
-  - {name: _prune_releases, config: {docs: {show: false}}}
+  - {name: _project_vars, config: {docs: {show: false}}}
+  - {name: _prune, config: {docs: {show: false}}}
   - {name: _publishing_faults, config: {docs: {show: false}}}
+  - {name: _put_back, config: {docs: {show: false}}}
   - {name: _python, config: {docs: {show: false}}}
   - {name: _quarantining_seeds, config: {docs: {show: false}}}
+  - {name: _query, config: {docs: {show: false}}}
+  - {name: _quoted, config: {docs: {show: false}}}
+  - {name: _raise, config: {docs: {show: false}}}
+  - {name: _reach, config: {docs: {show: false}}}
+  - {name: _read_live, config: {docs: {show: false}}}
+  - {name: _read_results, config: {docs: {show: false}}}
+  - {name: _reconciled, config: {docs: {show: false}}}
   - {name: _reconciled_by_key, config: {docs: {show: false}}}
-  - {name: _recorded_live, config: {docs: {show: false}}}
+  - {name: _record_checks, config: {docs: {show: false}}}
+  - {name: _record_end, config: {docs: {show: false}}}
+  - {name: _record_inherited, config: {docs: {show: false}}}
+  - {name: _record_parts, config: {docs: {show: false}}}
+  - {name: _record_tables, config: {docs: {show: false}}}
+  - {name: _records, config: {docs: {show: false}}}
+  - {name: _refill, config: {docs: {show: false}}}
   - {name: _refuse, config: {docs: {show: false}}}
-  - {name: _rejects_of, config: {docs: {show: false}}}
+  - {name: _relation, config: {docs: {show: false}}}
+  - {name: _release, config: {docs: {show: false}}}
   - {name: _release_event, config: {docs: {show: false}}}
   - {name: _release_schema, config: {docs: {show: false}}}
-  - {name: _replace, config: {docs: {show: false}}}
   - {name: _require, config: {docs: {show: false}}}
+  - {name: _require_fit, config: {docs: {show: false}}}
+  - {name: _restore_states, config: {docs: {show: false}}}
+  - {name: _role, config: {docs: {show: false}}}
+  - {name: _roll_back_states, config: {docs: {show: false}}}
   - {name: _rollback_target, config: {docs: {show: false}}}
+  - {name: _routing_checks, config: {docs: {show: false}}}
   - {name: _routing_faults, config: {docs: {show: false}}}
+  - {name: _row_check, config: {docs: {show: false}}}
+  - {name: _row_hash, config: {docs: {show: false}}}
   - {name: _row_identity, config: {docs: {show: false}}}
   - {name: _row_json, config: {docs: {show: false}}}
   - {name: _row_rule, config: {docs: {show: false}}}
   - {name: _rows_from_json, config: {docs: {show: false}}}
   - {name: _rule_faults, config: {docs: {show: false}}}
+  - {name: _rules_run, config: {docs: {show: false}}}
   - {name: _running, config: {docs: {show: false}}}
   - {name: _say, config: {docs: {show: false}}}
   - {name: _schemas, config: {docs: {show: false}}}
+  - {name: _scope, config: {docs: {show: false}}}
+  - {name: _scoped_rows, config: {docs: {show: false}}}
+  - {name: _scratch, config: {docs: {show: false}}}
+  - {name: _selector, config: {docs: {show: false}}}
+  - {name: _set_runs, config: {docs: {show: false}}}
   - {name: _setting, config: {docs: {show: false}}}
   - {name: _settings, config: {docs: {show: false}}}
   - {name: _settle_views, config: {docs: {show: false}}}
   - {name: _share, config: {docs: {show: false}}}
+  - {name: _shown, config: {docs: {show: false}}}
   - {name: _sink_tables, config: {docs: {show: false}}}
+  - {name: _sink_views, config: {docs: {show: false}}}
+  - {name: _slim_trial, config: {docs: {show: false}}}
+  - {name: _source_tests, config: {docs: {show: false}}}
+  - {name: _spelled, config: {docs: {show: false}}}
+  - {name: _spelled_key, config: {docs: {show: false}}}
+  - {name: _stand_in, config: {docs: {show: false}}}
+  - {name: _stand_ins, config: {docs: {show: false}}}
+  - {name: _state_logs, config: {docs: {show: false}}}
   - {name: _status, config: {docs: {show: false}}}
+  - {name: _step, config: {docs: {show: false}}}
+  - {name: _stopping, config: {docs: {show: false}}}
+  - {name: _store, config: {docs: {show: false}}}
   - {name: _stored_as, config: {docs: {show: false}}}
+  - {name: _stored_rows, config: {docs: {show: false}}}
+  - {name: _string, config: {docs: {show: false}}}
   - {name: _switch, config: {docs: {show: false}}}
+  - {name: _switch_to, config: {docs: {show: false}}}
+  - {name: _table_rule, config: {docs: {show: false}}}
+  - {name: _tables, config: {docs: {show: false}}}
+  - {name: _tag_rules, config: {docs: {show: false}}}
+  - {name: _tagging, config: {docs: {show: false}}}
+  - {name: _tags_history, config: {docs: {show: false}}}
+  - {name: _tags_written, config: {docs: {show: false}}}
   - {name: _target_name, config: {docs: {show: false}}}
+  - {name: _test_again, config: {docs: {show: false}}}
   - {name: _tested, config: {docs: {show: false}}}
+  - {name: _text, config: {docs: {show: false}}}
+  - {name: _this_run, config: {docs: {show: false}}}
+  - {name: _transaction, config: {docs: {show: false}}}
+  - {name: _try_money, config: {docs: {show: false}}}
+  - {name: _type, config: {docs: {show: false}}}
   - {name: _type_family, config: {docs: {show: false}}}
+  - {name: _type_of, config: {docs: {show: false}}}
+  - {name: _type_sort, config: {docs: {show: false}}}
+  - {name: _type_spellings, config: {docs: {show: false}}}
   - {name: _unknown, config: {docs: {show: false}}}
   - {name: _unmeasured, config: {docs: {show: false}}}
   - {name: _unquoted, config: {docs: {show: false}}}
   - {name: _unread_pin_checks, config: {docs: {show: false}}}
-  - {name: _update_runs, config: {docs: {show: false}}}
+  - {name: _user, config: {docs: {show: false}}}
   - {name: _utc, config: {docs: {show: false}}}
+  - {name: _value_fits, config: {docs: {show: false}}}
   - {name: _verdict, config: {docs: {show: false}}}
+  - {name: _versions, config: {docs: {show: false}}}
+  - {name: _wanted_versions, config: {docs: {show: false}}}
   - {name: _while_live, config: {docs: {show: false}}}
+  - {name: _whole_division, config: {docs: {show: false}}}
+  - {name: _why_held, config: {docs: {show: false}}}
+  - {name: _wide, config: {docs: {show: false}}}
+  - {name: _with_lists, config: {docs: {show: false}}}
   - {name: _within, config: {docs: {show: false}}}
   - {name: _without_lookups, config: {docs: {show: false}}}
-  - {name: _without_stack, config: {docs: {show: false}}}
-  - {name: default___all_but, config: {docs: {show: false}}}
-  - {name: default___atomically, config: {docs: {show: false}}}
-  - {name: default___call_python, config: {docs: {show: false}}}
-  - {name: default___failing_statement, config: {docs: {show: false}}}
-  - {name: default___full_match, config: {docs: {show: false}}}
-  - {name: default___has_python, config: {docs: {show: false}}}
-  - {name: default___hash_total, config: {docs: {show: false}}}
-  - {name: default___json_object, config: {docs: {show: false}}}
-  - {name: default___list, config: {docs: {show: false}}}
-  - {name: default___name, config: {docs: {show: false}}}
-  - {name: default___parquet, config: {docs: {show: false}}}
-  - {name: default___plain_text, config: {docs: {show: false}}}
-  - {name: default___point_views, config: {docs: {show: false}}}
-  - {name: default___prepare_engine, config: {docs: {show: false}}}
-  - {name: default___raise, config: {docs: {show: false}}}
-  - {name: default___rows_from_json, config: {docs: {show: false}}}
-  - {name: default___schemas, config: {docs: {show: false}}}
-  - {name: default___settle_views, config: {docs: {show: false}}}
-  - {name: default___sink_views, config: {docs: {show: false}}}
-  - {name: default___stored_as, config: {docs: {show: false}}}
-  - {name: default___stored_report, config: {docs: {show: false}}}
-  - {name: default___string, config: {docs: {show: false}}}
-  - {name: default___update_runs, config: {docs: {show: false}}}
-  - {name: default___whole_division, config: {docs: {show: false}}}
-  - {name: default___wide, config: {docs: {show: false}}}
-  - {name: default___with_lists, config: {docs: {show: false}}}
-  - {name: default__days_between, config: {docs: {show: false}}}
-  - {name: default__join_list, config: {docs: {show: false}}}
+  - {name: duckdb___all_but, config: {docs: {show: false}}}
+  - {name: duckdb___call_python, config: {docs: {show: false}}}
+  - {name: duckdb___comment, config: {docs: {show: false}}}
+  - {name: duckdb___days, config: {docs: {show: false}}}
+  - {name: duckdb___describe, config: {docs: {show: false}}}
+  - {name: duckdb___digest_cell, config: {docs: {show: false}}}
+  - {name: duckdb___error_text, config: {docs: {show: false}}}
+  - {name: duckdb___exact_text, config: {docs: {show: false}}}
+  - {name: duckdb___failing_statement, config: {docs: {show: false}}}
+  - {name: duckdb___full_match, config: {docs: {show: false}}}
+  - {name: duckdb___has_python, config: {docs: {show: false}}}
+  - {name: duckdb___has_transactions, config: {docs: {show: false}}}
+  - {name: duckdb___hash_totals, config: {docs: {show: false}}}
+  - {name: duckdb___is_in, config: {docs: {show: false}}}
+  - {name: duckdb___joined, config: {docs: {show: false}}}
+  - {name: duckdb___json_object, config: {docs: {show: false}}}
+  - {name: duckdb___list, config: {docs: {show: false}}}
+  - {name: duckdb___parquet, config: {docs: {show: false}}}
+  - {name: duckdb___point_views, config: {docs: {show: false}}}
+  - {name: duckdb___prepare_engine, config: {docs: {show: false}}}
+  - {name: duckdb___quoted, config: {docs: {show: false}}}
+  - {name: duckdb___raise, config: {docs: {show: false}}}
+  - {name: duckdb___refill, config: {docs: {show: false}}}
+  - {name: duckdb___rows_from_json, config: {docs: {show: false}}}
+  - {name: duckdb___schemas, config: {docs: {show: false}}}
+  - {name: duckdb___set_runs, config: {docs: {show: false}}}
+  - {name: duckdb___settle_views, config: {docs: {show: false}}}
+  - {name: duckdb___sink_views, config: {docs: {show: false}}}
+  - {name: duckdb___stored_as, config: {docs: {show: false}}}
+  - {name: duckdb___stored_rows, config: {docs: {show: false}}}
+  - {name: duckdb___string, config: {docs: {show: false}}}
+  - {name: duckdb___tables, config: {docs: {show: false}}}
+  - {name: duckdb___transaction, config: {docs: {show: false}}}
+  - {name: duckdb___try_money, config: {docs: {show: false}}}
+  - {name: duckdb___type, config: {docs: {show: false}}}
+  - {name: duckdb___type_of, config: {docs: {show: false}}}
+  - {name: duckdb___whole_division, config: {docs: {show: false}}}
+  - {name: duckdb___wide, config: {docs: {show: false}}}
+  - {name: duckdb___with_lists, config: {docs: {show: false}}}
   - {name: materialization_seed_duckdb, config: {docs: {show: false}}}
   - {name: materialization_seed_spark, config: {docs: {show: false}}}
-  - {name: materialization_table_duckdb, config: {docs: {show: false}}}
-  - {name: materialization_view_duckdb, config: {docs: {show: false}}}
   - {name: spark___all_but, config: {docs: {show: false}}}
-  - {name: spark___atomically, config: {docs: {show: false}}}
   - {name: spark___call_python, config: {docs: {show: false}}}
+  - {name: spark___comment, config: {docs: {show: false}}}
+  - {name: spark___days, config: {docs: {show: false}}}
+  - {name: spark___describe, config: {docs: {show: false}}}
+  - {name: spark___digest_cell, config: {docs: {show: false}}}
+  - {name: spark___error_text, config: {docs: {show: false}}}
+  - {name: spark___exact_text, config: {docs: {show: false}}}
   - {name: spark___failing_statement, config: {docs: {show: false}}}
   - {name: spark___full_match, config: {docs: {show: false}}}
   - {name: spark___has_python, config: {docs: {show: false}}}
-  - {name: spark___hash_total, config: {docs: {show: false}}}
+  - {name: spark___has_transactions, config: {docs: {show: false}}}
+  - {name: spark___hash_totals, config: {docs: {show: false}}}
+  - {name: spark___is_in, config: {docs: {show: false}}}
+  - {name: spark___joined, config: {docs: {show: false}}}
   - {name: spark___json_object, config: {docs: {show: false}}}
   - {name: spark___list, config: {docs: {show: false}}}
-  - {name: spark___name, config: {docs: {show: false}}}
   - {name: spark___parquet, config: {docs: {show: false}}}
-  - {name: spark___plain_text, config: {docs: {show: false}}}
   - {name: spark___point_views, config: {docs: {show: false}}}
   - {name: spark___prepare_engine, config: {docs: {show: false}}}
+  - {name: spark___quoted, config: {docs: {show: false}}}
   - {name: spark___raise, config: {docs: {show: false}}}
+  - {name: spark___refill, config: {docs: {show: false}}}
   - {name: spark___rows_from_json, config: {docs: {show: false}}}
   - {name: spark___schemas, config: {docs: {show: false}}}
+  - {name: spark___set_runs, config: {docs: {show: false}}}
   - {name: spark___settle_views, config: {docs: {show: false}}}
   - {name: spark___sink_views, config: {docs: {show: false}}}
   - {name: spark___stored_as, config: {docs: {show: false}}}
-  - {name: spark___stored_report, config: {docs: {show: false}}}
+  - {name: spark___stored_rows, config: {docs: {show: false}}}
   - {name: spark___string, config: {docs: {show: false}}}
-  - {name: spark___update_runs, config: {docs: {show: false}}}
+  - {name: spark___tables, config: {docs: {show: false}}}
+  - {name: spark___transaction, config: {docs: {show: false}}}
+  - {name: spark___try_money, config: {docs: {show: false}}}
+  - {name: spark___type, config: {docs: {show: false}}}
+  - {name: spark___type_of, config: {docs: {show: false}}}
   - {name: spark___whole_division, config: {docs: {show: false}}}
   - {name: spark___wide, config: {docs: {show: false}}}
   - {name: spark___with_lists, config: {docs: {show: false}}}
-  - {name: spark__days_between, config: {docs: {show: false}}}
-  - {name: spark__join_list, config: {docs: {show: false}}}

@@ -3,8 +3,23 @@
 {% macro _bad_argument(problem) %}
     {% set table = modules.re.findall("'([^']+)'", model.test_metadata.kwargs.model) | join('.') %}
     {% set column = model.test_metadata.kwargs.get('column_name') %}
-    {% do bateia._refuse('the rule ' ~ model.test_metadata.name ~ ' on ' ~ table ~ ('.' ~ column if column else '')
-        ~ ': ' ~ problem) %}
+    {% set late = none if execute else bateia._late_value(model) %}
+    {% do bateia._refuse('the rule ' ~ model.test_metadata.name ~ ' on ' ~ table ~ ('.' ~ column if column else '') ~ ': ' ~ problem
+        ~ (' Its arguments use ' ~ late ~ ', which has no value while dbt parses. Use a var, or an expression rule.' if late else '')) %}
+{% endmacro %}
+
+
+{#- A macro or run-time value in a test's arguments, if there is one. dbt renders those only when it runs the test. -#}
+{% macro _late_value(test) %}
+    {% set arguments = dict(test.test_metadata.kwargs, model=none, column_name=none) %}
+    {% for code in modules.re.findall('[{][{%].*?[}%][}]', tojson(arguments).replace('\\"', '"')) %}
+        {% set bare = modules.re.sub('\'[^\']*\'|"[^"]*"|[|] *\\w+', '', code) %}
+        {% for name in modules.re.findall('(?<![\\w.])(run_started_at|invocation_id|[A-Za-z_][\\w.]*(?=[(]))', bare)
+            if name not in ['var', 'env_var', 'ref', 'source', 'range', 'dict', 'tojson', 'fromjson'] and not name.startswith('target.') %}
+            {{ return(name) }}
+        {% endfor %}
+    {% endfor %}
+    {{ return(none) }}
 {% endmacro %}
 
 
@@ -53,6 +68,7 @@
     {% do bateia._require(given, 'give min, max or both.') %}
     {% set moment = '[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9:.]{5,})?|[0-9]{2}:[0-9]{2}(:[0-9.]+)?' %}
     {% for bound in given %}
+        {% do bateia._require(bound is not float or bateia._is_finite(bound), '"' ~ bound ~ '" cannot be a bound. Leave it out.') %}
         {% if counts %}
             {% do bateia._require(bound is integer and bound >= 0, '"' ~ bound ~ '" is not a whole number from 0.') %}
         {% else %}
@@ -71,8 +87,16 @@
 
 {#- SQL for "within the bounds". NaN sorts above infinity, so an open top is closed there. -#}
 {% macro _within(value, min, max) %}
-    {% set top = bateia._literal(max) if max is not none else "cast('inf' as double)" if min is number else none %}
+    {% set top = bateia._literal(max) if max is not none else "cast('inf' as " ~ bateia._type('double') ~ ')' if min is number else none %}
     {% set parts = ([value ~ ' >= ' ~ bateia._literal(min)] if min is not none else [])
         + ([value ~ ' <= ' ~ top] if top else []) %}
     {{ return(parts | join(' and ')) }}
+{% endmacro %}
+
+
+{#- Values as a test's `meta` can hold them: a date becomes its text. -#}
+{% macro _plain_values(values) %}
+    {% set plain = [] %}
+    {% for value in values %}{% do plain.append(value if value is none or value is number else value | string) %}{% endfor %}
+    {{ return(plain) }}
 {% endmacro %}

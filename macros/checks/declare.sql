@@ -1,16 +1,10 @@
-{#- At parse: checks the arguments that all rules share, and stores the rule in its test's `meta`, where
-    the tagging model and the hooks find it. Later: returns the stored rule.
+{#- Checks the arguments that all rules share, and returns the rule. `options` are the arguments that the test did
+    not take itself, and `more` is added to the rule.
 
-    `options` are the arguments that the test did not take itself, and `more` is added to the rule. -#}
+    At parse the rule is stored in its test's `meta`, where the tagging model and the hooks find it. When the test
+    runs, its arguments are rendered again, as those of any dbt test are, and it is judged by those. -#}
 {% macro _declare(kind, options, columns, more) %}
-    {% if execute %}{{ return(bateia._project().rules[model.unique_id]) }}{% endif %}
-
     {% do bateia._known_arguments(options, []) %}
-    {% set clash = modules.re.search('[(,](severity|error_if|warn_if|fail_calc|limit)=', model.raw_code) %}
-    {% if clash %}
-        {% do bateia._bad_argument("dbt's " ~ clash[1] ~ ' does not apply. Use action, warn_above and fail_above.') %}
-    {% endif %}
-
     {% set actions = ['fail', 'warn'] + (['quarantine'] if 'passes' in more or kind == 'contract' else []) %}
     {% set action = bateia._choice('action', options.get('action', 'fail'), actions) %}
     {% set critical = bateia._choice('value of critical', options.get('critical', false), [true, false]) %}
@@ -28,14 +22,18 @@
         'nulls': bateia._choice('value of nulls', options.get('nulls', 'pass'), ['pass', 'fail']),
         'limits': bateia._limits(action, options.get('warn_above'), options.get('fail_above')),
     }, **more) %}
+    {% if execute %}{{ return(dict(bateia._project().rules[model.unique_id], **rule)) }}{% endif %}
 
-    {% set blocks = rule.critical or bateia._switch('fail_on_error', true) %}
+    {% set own = modules.re.findall('[(,](severity|error_if|warn_if|fail_calc|limit|where)=', model.raw_code) %}
+    {% for name in own if name != 'where' %}
+        {% do bateia._bad_argument("dbt's " ~ name ~ ' does not apply. Use action, warn_above and fail_above.') %}
+    {% endfor %}
     {% set can_fail = rule.limits.fail or rule.get('amount_limits', {}).get('fail') or kind == 'contract' %}
+    {#- All that decides the test's result is set here, so that no default in dbt_project.yml can. -#}
     {% do config(
-        meta={'bateia_rule': rule},
-        severity='error' if blocks and can_fail else 'warn',
-        error_if="> 0 and max(_status) = 'fail'",
-    ) %}
+        meta={'bateia_rule': dict(rule, can_fail=true if can_fail else false)},
+        severity='error', fail_calc='count(*)', limit=2147483647, warn_if='> 0', error_if="> 0 and max(_status) = 'fail'") %}
+    {% if 'where' not in own %}{% do config(where='') %}{% endif %}
     {{ return(rule) }}
 {% endmacro %}
 
@@ -48,3 +46,7 @@
     {% set start = [test.get('namespace'), 'source' if source, test.name, table[0]] | select | join('_') %}
     {{ return(not model.fqn[-1].startswith(start) and not model.name.startswith(start[:30])) }}
 {% endmacro %}
+
+
+{#- SQL for the rows that a rule is about. -#}
+{% macro _scope(rule) %}{{ return('(' ~ rule.where ~ '\n)' if rule.get('where') else 'true') }}{% endmacro %}

@@ -8,61 +8,94 @@
     {% set rule = bateia._declare(kind, options, columns, more) %}
     {% if not execute %}{{ return('') }}{% endif %}
 
-    {% set tagger = bateia._project().tagger.get(rule.table.unique_id) %}
-    {% set table = tagger or rule.table %}
-    {% if tagger and tagger.unique_id in bateia._memo('tagged') %}
-        {% set tags = '_warnings' if tagger.unique_id == rule.table.unique_id else 'coalesce(_failed_rules, _warnings)' %}
-        {% set broken = 'array_contains(' ~ tags ~ ', ' ~ bateia._literal(rule.name) ~ ')' %}
-    {% else %}
-        {#- Tags from an earlier invocation may predate this rule. -#}
-        {% set broken = bateia._broken(rule, table.relation_name) %}
+    {% set relation = bateia._judged_relation(rule) %}
+    {% if not bateia._running() %}
+        {{ return("select *, 'fail' as _status\nfrom (" ~ bateia._flagged(rule, relation, '_broken') ~ ') as flagged\nwhere _broken') }}
     {% endif %}
-    {% set flagged = '(select *, ' ~ broken ~ ' as _broken from ' ~ table.relation_name ~ ') as flagged' %}
-
-    {% set status = 'fail' %}
-    {% if bateia._running() %}
-        {% set check = bateia._judge_rows(rule, table, flagged) %}
-        {% do bateia._keep_checks([check]) %}
-        {% set status = check.status %}
-        {% if status == 'pass' or status == 'quarantine'
-            and not bateia._exceeds(rule.limits.warn, check.failed_rows, check.total_rows) %}
-            {{ return("select 'pass' as _status where 1 = 0") }}
-        {% endif %}
+    {% if rule.action == 'quarantine' and rule.passes != bateia._project().rules[rule.id].passes %}
+        {% do bateia._refuse(bateia._late_fault(rule, 'a value')) %}
     {% endif %}
-    {{ return("select *, '" ~ status ~ "' as _status\nfrom " ~ flagged ~ '\nwhere _broken') }}
+    {% set check = bateia._judge_rows([rule])[rule.id][0] %}
+    {% set status = bateia._keep_checks(rule, [check]) %}
+    {% if check.status == 'pass' or check.status == 'quarantine'
+        and not bateia._exceeds(rule.limits.warn, check.failed_rows, check.total_rows) %}
+        {{ return("select 'pass' as _status where 1 = 0") }}
+    {% endif %}
+    {% set columns, shown = bateia._columns(relation), [] %}
+    {% set flag = bateia._free_name('_broken', columns) %}
+    {% for name in columns %}
+        {% do shown.append(bateia._name(name) ~ (' as ' ~ bateia._free_name('_status', columns) if name | lower == '_status' else '')) %}
+    {% endfor %}
+    {{ return('select ' ~ shown | join(', ') ~ ", '" ~ status ~ "' as _status\nfrom (" ~ bateia._flagged(rule, relation, flag)
+        ~ ') as flagged\nwhere ' ~ flag) }}
 {% endmacro %}
 
 
-{#- SQL that is true for the rows of `rows` that break a rule, and never null. -#}
-{% macro _broken(rule, rows) %}
-    {% set scope = '(' ~ rule.where ~ '\n)' if rule.where else 'true' %}
-    {% set passes = rule.passes %}
+{#- A row rule sees all rows, those that are set aside included. -#}
+{% macro _judged_relation(rule) %}
+    {{ return(bateia._relation(bateia._project().tagger.get(rule.table.unique_id) or rule.table)) }}
+{% endmacro %}
+
+
+{% macro _flagged(rule, relation, flag) %}
+    {{ return('select *, ' ~ bateia._broken(rule, relation, true) ~ ' as ' ~ flag ~ ' from ' ~ relation) }}
+{% endmacro %}
+
+
+{#- SQL that is true for the rows of `rows` that break a rule, and never null. They may be `tagged` already. -#}
+{% macro _broken(rule, rows, tagged) %}
+    {% set scope, passes = bateia._scope(rule), rule.passes %}
     {% if rule.get('slot') == 'scope' %}
-        {% set passes = passes.replace('<scope>', scope) %}
+        {% set passes = passes.replace('<or_first>', bateia._or_first(rule, '<scope>', tagged)).replace('<scope>', scope) %}
     {% elif rule.get('slot') == 'parent' %}
         {% set own = rule.parent.unique_id == rule.table.unique_id %}
-        {% set passes = passes.replace('<parent>', rows if own else rule.parent.relation_name) %}
+        {% set passes = passes.replace('<parent>', rows if own else bateia._relation(rule.parent)) %}
     {% endif %}
     {% set broken = 'not coalesce(' ~ passes ~ ', ' ~ bateia._literal(rule.nulls == 'pass') ~ ')' %}
-    {{ return('case when ' ~ scope ~ ' then ' ~ broken ~ ' else false end' if rule.where else '(' ~ broken ~ ')') }}
+    {{ return('case when ' ~ scope ~ ' then ' ~ broken ~ ' else false end' if rule.get('where') else '(' ~ broken ~ ')') }}
 {% endmacro %}
 
 
-{% macro _judge_rows(rule, table, flagged) %}
-    {% set counts = run_query('select count(case when _broken then 1 end), count(case when '
-        ~ (rule.where or 'true') ~ '\nthen 1 end) from ' ~ flagged)[0] %}
-    {% set failed, total = counts[0] | int, counts[1] | int %}
-    {% set status = bateia._status(rule.limits, failed, total) %}
-    {% set fields = {'failed_rows': failed, 'total_rows': total} %}
+{#- The checks of row rules on one table, by the rule's id, from one scan of its rows. No tag is trusted. -#}
+{% macro _judge_rows(rules) %}
+    {% set relation, flags, counts, checks = bateia._judged_relation(rules[0]), [], [], {} %}
+    {% for rule in rules %}
+        {% do bateia._require_fit(rule, relation) %}
+        {% set broken, scoped, kept = '_broken_' ~ loop.index, '_scoped_' ~ loop.index, '_kept_' ~ loop.index %}
+        {% do flags.extend([bateia._broken(rule, relation, true) ~ ' as ' ~ broken, bateia._scope(rule) ~ ' as ' ~ scoped,
+            ('_failed_rules is null' if rule.action == 'quarantine' else 'false') ~ ' as ' ~ kept]) %}
+        {% for condition in [broken, scoped, broken ~ ' and ' ~ kept] %}
+            {% do counts.append('count(case when ' ~ condition ~ ' then 1 end) as count_' ~ counts | length) %}
+        {% endfor %}
+    {% endfor %}
+    {% set found = bateia._query('select ' ~ counts | join(', ') ~ '\nfrom (select ' ~ flags | join(',\n') ~ '\nfrom ' ~ relation ~ ') as flagged')[0] %}
+    {% for rule, (failed, total, leaked) in zip(rules, found | map('int') | batch(3)) %}
+        {% do checks.update({rule.id: [bateia._row_check(rule, relation, failed, total, leaked)]}) %}
+    {% endfor %}
+    {{ return(checks) }}
+{% endmacro %}
+
+
+{#- `leaked` rows break a quarantine rule, and yet were kept. -#}
+{% macro _row_check(rule, relation, failed, total, leaked) %}
+    {% set status = 'fail' if leaked else bateia._status(rule.limits, failed, total) %}
+    {% set fields = {'failed_rows': failed, 'total_rows': total, 'measured': failed, 'expected': 0, 'unit': 'rows'} %}
     {% if failed %}
-        {% set failures = bateia._failures(rule, table, flagged) %}
-        {% set limit = rule.limits.fail.text if status == 'fail' else '0' %}
-        {% do fields.update({'failures': failures, 'detail':
-            bateia._figure(failed) ~ ' of ' ~ bateia._figure(total) ~ ' rows (' ~ bateia._share(failed, total) ~ ')'
-            ~ (', above the limit of ' ~ limit if limit != '0' else '')
-            ~ '. ' ~ (rule.description or rule.expects or 'They break ' ~ rule.name).strip().rstrip('.')
-            ~ '. First: ' ~ bateia._examples(failures) ~ '.'}) %}
+        {% set failures = bateia._failures(rule, relation) %}
+        {% set limit = rule.limits.fail.text if status == 'fail' and not leaked else '0' %}
+        {% set finding = bateia._figure(failed) ~ ' of ' ~ bateia._figure(total) ~ ' rows (' ~ bateia._share(failed, total) ~ ')'
+            ~ (', above the limit of ' ~ limit if limit != '0' else '') ~ '.'
+            ~ (' ' ~ bateia._figure(leaked) ~ ' of them were not set aside: the rows or the rule changed after tagging.' if leaked else '') %}
+        {% do fields.update(failures=failures, finding=finding, critical=rule.critical or leaked > 0,
+            detail=finding ~ ' ' ~ (rule.description or rule.expects or 'They break ' ~ rule.name).strip().rstrip('.')
+                ~ '. First: ' ~ bateia._examples(failures) ~ '.') %}
     {% endif %}
     {% set set_aside = failed and rule.action == 'quarantine' and status != 'fail' %}
     {{ return(bateia._check(rule, 'quarantine' if set_aside else status, fields)) }}
+{% endmacro %}
+
+
+{% macro _late_fault(rule, value) %}
+    {{ return('The rule ' ~ rule.name ~ ' on ' ~ rule.table.name ~ ' tags rows, so its arguments must be known when dbt parses, and they use '
+        ~ value ~ ' that is not. Use a var, or compute it in the model as a column.') }}
 {% endmacro %}

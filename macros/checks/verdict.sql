@@ -9,54 +9,49 @@
         'critical': rule.critical,
         'status': status,
         'description': rule.description or rule.get('expects'),
+        'warn_above': rule.limits.warn and rule.limits.warn.text,
+        'fail_above': rule.limits.fail and rule.limits.fail.text,
     }, **fields)) }}
 {% endmacro %}
 
 
-{#- Keeps a test's checks for the end hook, and returns the worst of their statuses. -#}
-{% macro _keep_checks(checks) %}
-    {% do bateia._memo('checks').update({model.unique_id: checks}) %}
-    {% set statuses = checks | map(attribute='status') | list %}
-    {{ return(['fail', 'quarantine', 'warn'] | select('in', statuses) | first | default('pass')) }}
+{#- A check that bateia makes of its own accord, and records only when it finds something. -#}
+{% macro _finding(table, kind, rule, status, description, fields) %}
+    {{ return(dict(fields, table_name=table, kind=kind, rule=rule, severity=status, status=status, critical=status == 'fail',
+        description=description)) }}
 {% endmacro %}
 
 
-{#- The SQL of a test that has been measured: a row for each check that did not pass. -#}
-{% macro _verdict(checks) %}
-    {% set worst = bateia._keep_checks(checks) %}
+{#- Whether a check stops a release. -#}
+{% macro _blocks(check) %}
+    {{ return(check.status == 'fail' and (check.critical or bateia._switch('fail_on_error', true))) }}
+{% endmacro %}
+
+
+{#- Keeps a test's rule and checks for the end hook, and returns what dbt should make of them: `fail` or `warn`. -#}
+{% macro _keep_checks(rule, checks) %}
+    {% do bateia._checks_made().update({model.unique_id: checks}) %}
+    {% do bateia._rules_run().update({model.unique_id: rule} if rule else {}) %}
+    {% for check in checks if bateia._blocks(check) %}{{ return('fail') }}{% endfor %}
+    {{ return('warn') }}
+{% endmacro %}
+
+
+{#- The SQL of a test that has been measured: a row for each check that did not pass. The end hook measures it
+    again if its `rule` is given. -#}
+{% macro _verdict(checks, rule=none) %}
+    {% set status = bateia._keep_checks(rule, checks) %}
     {% set rows = ["select '' as rule, '' as detail, '' as _status where 1 = 0"] %}
     {% for check in checks if check.status not in ['pass', 'skipped'] %}
-        {% do rows.append('select ' ~ bateia._literal(check.rule) ~ ', ' ~ bateia._literal(check.detail)
-            ~ ", '" ~ worst ~ "'") %}
+        {% do rows.append('select ' ~ bateia._literals([check.rule, check.detail, status])) %}
     {% endfor %}
     {{ return(rows | join('\nunion all ')) }}
 {% endmacro %}
 
 
-{#- Whether to measure a whole table now: one that --empty or --sample has cut would be judged wrongly. -#}
-{% macro _measuring() %}
-    {{ return(bateia._running() and not bateia._partial_data_flag()) }}
-{% endmacro %}
-
-
-{#- The SQL of a table's test when it is not measured: the measuring query, for reading. -#}
+{#- The SQL of a table's test when it is not measured. -#}
 {% macro _unmeasured(sql) %}
     {{ return("select *, 'skipped' as _status from (\n" ~ sql ~ '\n) as measured where 1 = 0') }}
-{% endmacro %}
-
-
-{#- The verdict on a figure that must lie within bounds. Limits apply to its distance from the nearer one. -#}
-{% macro _bounded(rule, figure, min, max, detail, fields={}) %}
-    {% set bound = min if min is not none and figure < min else max if max is not none and figure > max else figure %}
-    {% set status = bateia._status(rule.limits, (figure - bound) | abs, bound | abs) %}
-    {{ return(bateia._verdict([bateia._check(rule, status, dict(fields, detail=detail))])) }}
-{% endmacro %}
-
-
-{#- The verdict on a figure that does not exist, by the rule's null policy. -#}
-{% macro _no_figure(rule, detail) %}
-    {% set status = rule.action if rule.nulls == 'fail' else 'pass' %}
-    {{ return(bateia._verdict([bateia._check(rule, status, {'detail': detail})])) }}
 {% endmacro %}
 
 

@@ -1,9 +1,3 @@
-{#- dbt ignores a package's seed materialization, so another project repeats these three lines. -#}
-{% materialization seed, adapter='duckdb' %}
-    {{ return(bateia.load_seed()) }}
-{% endmaterialization %}
-
-
 {#- Loads a seed that has a contract from the data folder. Any other seed is left to dbt. -#}
 {% macro load_seed() %}
     {% set contract = bateia._contract(model) %}
@@ -27,8 +21,9 @@
         'forbid_extra_columns': contract.forbid_extra_columns,
         'date_order': bateia._setting('date_order'),
         'decimal_mark': bateia._setting('decimal_mark'),
+        'comment': false,
     }) %}
-    {% do bateia._memo('files').update({model.unique_id: report}) %}
+    {% do bateia._files_read().update({model.unique_id: report}) %}
 
     {{ run_hooks(post_hooks) }}
     {% if pre_hooks or post_hooks %}{% do adapter.commit() %}{% endif %}
@@ -44,16 +39,23 @@
 {% endmacro %}
 
 
-{#- What reading a seed's file found. The table's comment keeps it for a later `dbt test`. -#}
+{#- What reading a seed's file found: in this run or, for a later `dbt test`, in the last that read it. -#}
 {% macro _file_report(seed) %}
-    {{ return(bateia._memo('files').get(seed.unique_id) or adapter.dispatch('_stored_report', 'bateia')(seed)) }}
-{% endmacro %}
-
-{% macro default___stored_report(seed) %}
-    {% set rows = run_query('select comment from duckdb_tables() where comment is not null'
-        ~ ' and database_name = ' ~ bateia._literal(seed.database)
-        ~ ' and schema_name = ' ~ bateia._literal(seed.schema) ~ ' and table_name = ' ~ bateia._literal(seed.alias)) %}
-    {% if not rows or not fromjson(rows[0][0]) %}
+    {% if seed.unique_id in bateia._files_read() %}{{ return(bateia._files_read()[seed.unique_id]) }}{% endif %}
+    {% set sql %}
+        select datasets.report
+        from quality.nodes as nodes
+        inner join quality.runs as runs on nodes.run_id = runs.run_id
+        left join quality.datasets as datasets
+            on nodes.run_id = datasets.run_id and nodes.name = datasets.name and datasets.role = 'input'
+        where
+            nodes.name = {{ bateia._literal(seed.alias) }} and nodes.schema_name = {{ bateia._literal(seed.schema) }}
+            and nodes.status = 'success' and nodes.seconds is not null
+        order by runs.started_at desc
+        limit 1
+    {% endset %}
+    {% set rows = bateia._query(sql) %}
+    {% if not rows or not rows[0][0] %}
         {% do bateia._refuse(seed.name ~ ' has not been read under its contract. Run `dbt build`. In another project, '
             ~ 'a macro file must also hold the seed materialization that calls bateia.load_seed().') %}
     {% endif %}

@@ -9,18 +9,21 @@
 
     {% set columns = [] %}
     {% for name in ([key] + bateia._as_list(fields)) | unique %}{% do columns.append(bateia._name(name)) %}{% endfor %}
-    {% set alias, raise = bateia._name(alias or table), adapter.dispatch('_raise', 'bateia') %}
+    {% set alias = bateia._name(alias or table) %}
     {% set own, given = alias ~ '.' ~ columns[0], '(' ~ on ~ ')' %}
     {% set subject = 'The key ' ~ key ~ ' of the lookup table ' ~ table %}
-    {% set repeated = raise('concat(' ~ bateia._literal(subject ~ ' is repeated: ') ~ ', cast(' ~ columns[0] ~ ' as string))') %}
-    {% set unlike = raise('concat(' ~ [
-        bateia._literal(subject ~ ' is '), 'typeof(' ~ own ~ ')', bateia._literal(', and ' ~ on ~ ' is '), 'typeof' ~ given,
+    {% set repeated = bateia._raise('concat(' ~ bateia._literal(subject ~ ' is repeated: ') ~ ', ' ~ bateia._text(columns[0]) ~ ')') %}
+    {% set unlike = bateia._raise('concat(' ~ [
+        bateia._literal(subject ~ ' is '), bateia._type_of(own), bateia._literal(', and ' ~ on ~ ' is '), bateia._type_of(given),
         "'. Convert one to the type of the other, so that no row misses unseen.'"] | join(', ') ~ ')') %}
 left join (
     select {{ columns | join(', ') }}
-    from {{ ref(table) }}
-    where {{ columns[0] }} is not null
-    qualify case when count(*) over (partition by {{ columns[0] }}) = 1 then true else {{ repeated }} end
+    from (
+        select {{ columns | join(', ') }}, count(*) over (partition by {{ columns[0] }}) as _copies_of_key
+        from {{ ref(table) }}
+        where {{ columns[0] }} is not null
+    ) as counted
+    where case when _copies_of_key = 1 then true else {{ repeated }} end
 ) as {{ alias }}
     on {{ own }} = case
         when {{ bateia._key_family(own) }} = {{ bateia._key_family(given) }} then {{ given }}
@@ -31,7 +34,7 @@ left join (
 
 {#- Types that compare exactly with each other. Across families an engine guesses: '01310' and '1310' both equal 1310. -#}
 {% macro _key_family(value) %}
-    {% set type = 'lower(typeof(' ~ value ~ '))' %}
-    {{ return('case when ' ~ bateia._full_match(type, 'u?(tiny|small|big|huge)?int(eger)?|decimal[(][0-9,]+[)]') ~ " then 'number'"
-        ~ ' when ' ~ bateia._full_match(type, 'varchar|string|enum[(].*[)]') ~ " then 'text' else " ~ type ~ ' end') }}
+    {% set type, spellings = bateia._type_of(value), bateia._type_spellings() %}
+    {{ return('case when ' ~ bateia._full_match(type, spellings.integer ~ '|' ~ spellings.decimal) ~ " then 'number'"
+        ~ ' when ' ~ bateia._full_match(type, spellings.text ~ '|enum[(].*[)]') ~ " then 'text' else " ~ type ~ ' end') }}
 {% endmacro %}

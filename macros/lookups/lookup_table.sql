@@ -13,22 +13,15 @@
             ~ '. Upload it with `bateia table upload`, and pin it with `bateia deps update ' ~ name ~ '`.' %}
         {% if bateia._running() %}{% do bateia._refuse(problem) %}{% endif %}
         {#- Docs and linters must work on a machine that has no store. -#}
-        {{ return('(select ' ~ adapter.dispatch('_raise', 'bateia')(bateia._literal(problem)) ~ ' as problem)') }}
+        {{ return('(select ' ~ bateia._raise(bateia._literal(problem)) ~ ' as problem)') }}
     {% endif %}
 
     {% set relation = otherwise | string %}
     {% if pinned %}
         {% set relation = '(select *, ' ~ bateia._literal(name ~ ' ' ~ pinned.version) ~ ' as _source_file,'
-            ~ ' cast(null as bigint) as _source_line from ' ~ adapter.dispatch('_parquet', 'bateia')(pinned.path) ~ ')' %}
+            ~ ' cast(null as bigint) as _source_line from ' ~ bateia._parquet(pinned.path) ~ ')' %}
     {% endif %}
-    {% do bateia._memo('lookups').update({(model.unique_id, name): {
+    {% do bateia._lookups_read().update({(model.unique_id, name): {
         'model': model.unique_id, 'name': name, 'pinned': pinned, 'relation': relation}}) %}
     {{ return(relation) }}
-{% endmacro %}
-
-
-{#- Reads exactly this Parquet file. DuckDB takes a path as a glob, and a folder named `a=b` as a column. -#}
-{% macro default___parquet(path) %}
-    {% set exact = modules.re.sub('([*?[])', '[\\1]', path) %}
-    {{ return('read_parquet(' ~ bateia._literal(exact) ~ ', hive_partitioning = false)') }}
 {% endmacro %}

@@ -1,7 +1,7 @@
 {#- This invocation's pins: the `file`, and either the verified version of its `tables` by name, or the `problem`
     and the `status` that it gives the run. -#}
 {% macro _pins() %}
-    {% set pins = bateia._memo('pins') %}
+    {% set pins = bateia._known_pins() %}
     {% if not pins %}
         {% do pins.update(bateia._python('resolve_lookups', {
             'project_dir': invocation_args_dict.project_dir,
@@ -35,12 +35,11 @@
 {#- The rows of quality.datasets for the lookup tables that this run read. One from the files has no version. -#}
 {% macro _lookup_records(built) %}
     {% set records = {} %}
-    {% for read in bateia._memo('lookups').values() if read.pinned or read.model in built %}
+    {% for read in bateia._lookups_read().values() if read.pinned or read.model in built %}
         {% if read.pinned %}
             {% set record = dict(read.pinned, form=tojson({'source': 'pin', 'deps_file': bateia._pins().file})) %}
         {% else %}
-            {% set row = run_query(bateia._digest(read.relation, bateia._columns(read.relation)))[0] %}
-            {% set record = {'rows': row[0] | int, 'digest': row[1], 'form': tojson({'source': 'files'})} %}
+            {% set record = dict(bateia._hashes(read.relation, ['digest']), form=tojson({'source': 'files'})) %}
         {% endif %}
         {% do records.update({read.name: dict(record, name=read.name, role='lookup')}) %}
     {% endfor %}
@@ -50,10 +49,10 @@
 
 {#- A warning for each pin that no model reads, which is how a misspelt table name shows. -#}
 {% macro _unread_pin_checks() %}
-    {% set reads, checks = bateia._memo('lookups').values() | list, [] %}
+    {% set reads, checks = bateia._lookups_read().values() | list, [] %}
     {% if bateia._lookup_models() | reject('in', reads | map(attribute='model') | list) | list %}{{ return([]) }}{% endif %}
     {% set names = reads | map(attribute='name') | unique | sort %}
-    {% for name in bateia._memo('pins').get('tables', {}) if name not in names %}
+    {% for name in bateia._known_pins().get('tables', {}) if name not in names %}
         {% do checks.append({
             'table_name': name, 'rule': 'pin_is_read', 'kind': 'lookup', 'severity': 'warn', 'status': 'warn',
             'critical': false, 'description': 'A pinned lookup table must be read by a model',
@@ -66,7 +65,7 @@
 {#- A model's SQL with each lookup table's name in place of its path, so that a new pin is not a change of code. -#}
 {% macro _without_lookups(sql, model_id) %}
     {% set text = namespace(sql=sql) %}
-    {% for read in bateia._memo('lookups').values() if read.model == model_id %}
+    {% for read in bateia._lookups_read().values() if read.model == model_id %}
         {% set text.sql = text.sql.replace(read.relation, read.name) %}
     {% endfor %}
     {{ return(text.sql) }}

@@ -1,27 +1,28 @@
-{#- Points all of `published` at an earlier release, at once: `dbt run-operation bateia.rollback`.
-    `run` is a run's id or the start of one. By default it is the release that the live one replaced. -#}
-{% macro rollback(run=none) %}
+{#- Points all of the published schema at an earlier release, at once: `dbt run-operation bateia.rollback`.
+    `run` is a run's id or the start of one. By default it is the release that the live one replaced.
+    With `hold`, later builds are trials until `bateia.resume`. -#}
+{% macro rollback(run=none, hold=false) %}
     {% set settings = bateia._settings() %}
-    {% do bateia._prepare_engine() %}
-    {% do bateia._open_sink() %}
-    {% set shown = run_query("select run_id from quality.releases where event in ('published', 'rolled_back')"
-        ~ ' order by sequence') | map('first') | list %}
+    {% if hold is not boolean %}{% do bateia._refuse('hold must be true or false, not "' ~ hold ~ '".') %}{% endif %}
+    {% do bateia._open_warehouse(settings) %}
+    {% set shown = bateia._shown() | map(attribute='run_id') | list %}
     {% if not shown %}{% do bateia._refuse('Nothing has been published yet, so there is nothing to roll back.') %}{% endif %}
+    {% if bateia._not_owner() %}{% do bateia._refuse(bateia._not_owner()) %}{% endif %}
 
-    {% set wanted = bateia._rollback_target(shown, run) %}
-    {% if wanted != shown[-1] %}
-        {% set tables = run_query("select name from quality.datasets where role = 'output' and run_id = "
-            ~ bateia._literal(wanted)) | map('first') | list %}
-        {% do bateia._atomically(bateia._point_views(bateia._release_schema(wanted), tables)
-            + [bateia._release_event('rolled_back', wanted)]) %}
-        {% do bateia._settle_views() %}
+    {% set wanted = bateia._release(bateia._rollback_target(shown, run)) %}
+    {% set statements = [bateia._hold_event('held') if hold] %}
+    {% if wanted.run_id != shown[-1] %}
+        {% do statements.extend(bateia._switch_to(wanted.run_id, wanted.outputs | list, 'rolled_back') + [bateia._roll_back_states(wanted)]) %}
     {% endif %}
-    {% do bateia._say('`published` shows the release of run ' ~ wanted[:8] ~ '.') %}
-    {% do bateia._export(settings) %}
+    {% do bateia._atomically(statements) %}
+    {% do bateia._settle_views(settings.published_schema) %}
+    {% do bateia._say('`' ~ settings.published_schema ~ '` shows the release of run ' ~ wanted.run_id[:8] ~ '.'
+        ~ (' Builds are trials until `bateia resume`, or `dbt run-operation bateia.resume`.' if hold else '')) %}
+    {% do bateia._after_switch(wanted.run_id) %}
 {% endmacro %}
 
 
-{#- The run to go back to, among those that `published` has shown, which come oldest first. -#}
+{#- The run to go back to, among those that have been live, which come oldest first. -#}
 {% macro _rollback_target(shown, run) %}
     {% set schemas, live, kept, found = bateia._schemas(), shown[-1], [], [] %}
     {% for id in shown | reverse | unique %}

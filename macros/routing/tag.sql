@@ -10,27 +10,44 @@
     {% endif %}
 
     {#- A dbt unit test has no graph, and so no rules: it sees the business logic alone. -#}
-    {% set project = bateia._project() %}
-    {% set rules = project.rules_on.get(project.models.get(rules_of or model.name), []) | selectattr('passes', 'defined') | list %}
-    {% if graph.get('nodes') and bateia._quarantining_seeds(model) %}
+    {% set sql = bateia._tagging(rows | string, bateia._tag_rules(model) if graph.get('nodes') else [], rules_of) %}
+    {% do bateia._tags_written().update({model.unique_id: sql}) %}
+    {{ return(sql) }}
+{% endmacro %}
+
+
+{#- The rules that a model tags rows by. A guarded table leaves out a relationship that sets nothing aside,
+    since its parent need not be built first. -#}
+{% macro _tag_rules(tagger) %}
+    {% set project, rules = bateia._project(), [] %}
+    {% set public = project.public.get(tagger.unique_id) %}
+    {% for rule in project.rules_on.get(public and public.unique_id, []) if 'passes' in rule
+        and not (tagger.get('built_with') and rule.get('slot') == 'parent' and rule.action != 'quarantine') %}
+        {% do rules.append(rule) %}
+    {% endfor %}
+    {% if bateia._quarantining_seeds(tagger) %}
         {% do rules.append({'name': 'contract', 'action': 'quarantine', 'nulls': 'pass', 'passes': '_bad_values is null'}) %}
     {% endif %}
+    {{ return(rules | sort(attribute='name', case_sensitive=true)) }}
+{% endmacro %}
 
+
+{% macro _tagging(rows, rules, sets_aside) %}
     {% set flags, names, rejecting, tests = [], [], [], [] %}
-    {% for rule in rules | sort(attribute='name', case_sensitive=true) %}
-        {% set flag = '_broke_' ~ loop.index %}
+    {% for rule in rules %}
+        {#- The columns of `rows` are not known here. None is named after a hash of the rule. -#}
+        {% set flag = '_broke_' ~ local_md5(rule.name)[:6] ~ '_' ~ loop.index %}
         {% do flags.append(flag) %}
-        {% do tests.append(bateia._broken(rule, rows | string) ~ ' as ' ~ flag) %}
+        {% do tests.append(bateia._broken(rule, rows, false) ~ ' as ' ~ flag) %}
         {% do names.append('case when ' ~ flag ~ ' then ' ~ bateia._literal(rule.name) ~ ' end') %}
         {% if rule.action == 'quarantine' %}{% do rejecting.append(flag) %}{% endif %}
     {% endfor %}
     {% set any_broken, rejected = flags | join(' or ') or 'false', rejecting | join(' or ') or 'false' %}
     {% set tags = ['_warnings', '_failed_rules'] %}
-
     {%- set sql -%}
 select
-    {{ bateia._all_but(flags, maybe=tags) }},
-    {%- if rules_of %}
+    {{ bateia._all_but(rows, flags, maybe=tags) }},
+    {%- if sets_aside %}
     case when {{ rejected }} then {{ bateia._list(names) }} end as _failed_rules,
     {%- endif %}
     case
@@ -41,10 +58,9 @@ select
 from (
     select
         {{ (['*'] + tests) | join(',\n        ') }}
-    from {{ adapter.dispatch('_with_lists', 'bateia')(rows, tags) }}
+    from {{ bateia._with_lists(rows, tags) }}
 ) as flagged
     {%- endset -%}
-    {% do bateia._memo('tagged').update({model.unique_id: sql}) %}
     {{ return(sql) }}
 {% endmacro %}
 
@@ -52,7 +68,7 @@ from (
 {#- The seeds that a model reads whose contracts set bad values aside. -#}
 {% macro _quarantining_seeds(node) %}
     {% set project, seeds = bateia._project(), [] %}
-    {% for id in node.depends_on.nodes if id.startswith('seed.') %}
+    {% for id in project.parents.get(node.unique_id, []) if id.startswith('seed.') %}
         {% set contract = bateia._contract(project.nodes[id]) %}
         {% if contract and contract.action == 'quarantine' %}{% do seeds.append(project.nodes[id]) %}{% endif %}
     {% endfor %}

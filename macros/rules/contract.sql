@@ -9,7 +9,7 @@
         'file': file,
         'expects': 'The file must have rows, with the declared columns and types'}) %}
     {% if not bateia._running() %}
-        {{ return(bateia._unmeasured('select * from ' ~ model ~ ' where _bad_values is not null')) }}
+        {{ return(bateia._unmeasured('select * from ' ~ model ~ ' where _bad_values is not null') if execute else '') }}
     {% endif %}
 
     {% set report = bateia._file_report(rule.table) %}
@@ -17,7 +17,7 @@
     {% set checks = {} %}
     {% for fault in report.faults %}
         {% set check = checks.setdefault(fault.column, bateia._check(rule, 'quarantine', {
-            'column_name': fault.column, 'failed_rows': 0, 'total_rows': report.rows, 'detail': '', 'failures': []})) %}
+            'column_name': fault.column, 'failed_rows': 0, 'total_rows': report.rows, 'unit': 'rows', 'detail': '', 'failures': []})) %}
         {% do check.update({
             'status': check.status if tolerated and fault.kind == 'value' else 'fail',
             'failed_rows': check.failed_rows + fault.count,

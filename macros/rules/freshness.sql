@@ -2,26 +2,40 @@
     {% do bateia._known_arguments(kwargs, ['max_age']) %}
     {% set age = modules.re.fullmatch('([0-9]+) ?(minute|hour|day)s?', max_age | string) %}
     {% do bateia._require(age, 'give max_age in minutes, hours or days, like "24 hours".') %}
-    {% set column = bateia._column(column_name) %}
-    {% set rule = bateia._declare('freshness', dict({'nulls': 'fail'}, **kwargs), [column_name], {
-        'expects': 'The latest ' ~ column_name ~ ' must be at most ' ~ max_age ~ ' old'}) %}
-    {% set sql = 'select max(' ~ column ~ ') as latest from ' ~ model %}
-    {% if not bateia._measuring() %}{{ return(bateia._unmeasured(sql)) }}{% endif %}
-
-    {% set latest = run_query('select cast(latest as string) from (' ~ sql ~ ') as newest')[0][0] %}
-    {% if latest is none %}{{ return(bateia._no_figure(rule, column_name ~ ' has no values.')) }}{% endif %}
-    {% set clock = (bateia._setting('clock') or bateia._now()[:19]) | string %}
-    {% set unit = {'minute': 60, 'hour': 3600, 'day': 86400}[age[2]] %}
-    {% set old = (bateia._utc(clock) - bateia._utc(latest)).total_seconds() / unit %}
-    {{ bateia._bounded(rule, old, none, age[1] | int, 'The latest ' ~ column_name ~ ' is ' ~ latest ~ ', '
-        ~ '{:,.1f}'.format(old) ~ ' ' ~ age[2] ~ 's before ' ~ clock ~ '; expected at most ' ~ max_age ~ '.') }}
+    {{ bateia._table_rule('freshness', dict({'nulls': 'fail'}, **kwargs), [column_name], {
+        'column': bateia._column(column_name), 'sorts': ['a date', 'text'], 'max_age': max_age, 'most': age[1] | int, 'unit': age[2],
+        'expects': 'The latest ' ~ column_name ~ ' must be at most ' ~ max_age ~ ' old'}) }}
 {% endtest %}
+
+
+{#- A time zone can put a time hours ahead of the clock. One that is over a day ahead is a mistake, and is passed over. -#}
+{% macro _measure_freshness(rule, rows) %}
+    {% set clock, name = bateia._clock(), rule.columns[0] %}
+    {% set horizon = (bateia._utc(clock) + modules.datetime.timedelta(days=1)).strftime('%Y-%m-%d %H:%M:%S') %}
+    {% set is_past = 'cast(' ~ rule.column ~ " as timestamp) <= cast('" ~ horizon ~ "' as timestamp)" %}
+    {% set latest, ahead = bateia._query('select ' ~ bateia._text('max(case when ' ~ is_past ~ ' then ' ~ rule.column ~ ' end)')
+        ~ ' as latest, count(case when not ' ~ is_past ~ ' then 1 end) as ahead from ' ~ rows)[0] %}
+    {% set future = ' Times more than a day in the future do not count, and there are ' ~ bateia._figure(ahead) ~ '.' if ahead else '' %}
+    {% if latest is none and ahead %}
+        {{ return([bateia._check(rule, rule.action, {'detail': name ~ ' has no time up to ' ~ clock ~ '.' ~ future})]) }}
+    {% elif latest is none %}
+        {{ return(bateia._no_figure(rule, name ~ ' has no values.')) }}
+    {% endif %}
+    {% set old = (bateia._utc(clock) - bateia._utc(latest)).total_seconds() / {'minute': 60, 'hour': 3600, 'day': 86400}[rule.unit] %}
+    {{ return(bateia._bounded(rule, old, none, rule.most, {'expected': rule.most, 'unit': rule.unit ~ 's',
+        'detail': 'The latest ' ~ name ~ ' is ' ~ latest ~ ', ' ~ '{:,.1f}'.format(old) ~ ' ' ~ rule.unit ~ 's before ' ~ clock
+            ~ '; expected at most ' ~ rule.max_age ~ '.' ~ future})) }}
+{% endmacro %}
+
+
+{#- The setting `clock`, else now, as text. -#}
+{% macro _clock() %}{{ return((bateia._setting('clock') or bateia._now()[:19]) | string) }}{% endmacro %}
 
 
 {#- A time from its text. One with no zone is taken as UTC. -#}
 {% macro _utc(text) %}
     {% if not modules.re.match('[0-9]{4}-[0-9]{2}-[0-9]{2}', text) %}
-        {% do bateia._bad_argument('"' ~ text ~ '" is not a date or a time.') %}
+        {% do bateia._refuse('"' ~ text ~ '" is not a date or a time.') %}
     {% endif %}
     {% set time = modules.datetime.datetime.fromisoformat(text) %}
     {{ return(time if time.tzinfo else time.replace(tzinfo=modules.pytz.utc)) }}

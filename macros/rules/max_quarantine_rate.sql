@@ -7,46 +7,55 @@
             'warn': bateia._limit('amount_warn_above', amount_warn_above),
             'fail': bateia._limit('amount_fail_above', amount_fail_above)}}) %}
     {% endif %}
-    {% set rule = bateia._declare('max_quarantine_rate', kwargs, [], more) %}
-    {% if not execute %}{{ return('') }}{% endif %}
-
-    {% set amount = 'abs(' ~ bateia._amount(rule.table) ~ ')' %}
-    {% set sql %}
-        select
-            count(_failed_rules) as set_aside,
-            count(*) as total,
-            coalesce(sum(case when _failed_rules is not null then {{ amount }} end), 0) as set_aside_amount,
-            coalesce(sum({{ amount }}), 0) as total_amount
-        from {{ bateia._project().tagger[rule.table.unique_id].relation_name }}
-        where {{ rule.where or 'true' }}
-    {% endset %}
-    {% if not bateia._measuring() %}{{ return(bateia._unmeasured(sql)) }}{% endif %}
-
-    {% set row = run_query(sql)[0] %}
-    {% set fields = {'failed_rows': row[0] | int, 'total_rows': row[1] | int} %}
-    {% set checks = [bateia._cap(rule, rule.limits, fields.failed_rows, fields.total_rows, ' rows', fields)] %}
-    {% if 'amount_limits' in rule %}
-        {% do checks.append(bateia._cap(rule, rule.amount_limits, row[2], row[3], ' in money', dict(fields,
-            rule=rule.name ~ '_amount', severity='fail' if rule.amount_limits.fail else 'warn',
-            description='Little money may be set aside'))) %}
-    {% endif %}
-    {{ bateia._verdict(checks) }}
+    {{ bateia._table_rule('max_quarantine_rate', kwargs, [], more) }}
 {% endtest %}
+
+
+{#- A long history would dilute a bad batch, so there the rows that the live release lacks are also judged alone. -#}
+{% macro _measure_max_quarantine_rate(rule, rows) %}
+    {% set tagged, earlier = bateia._judged_relation(rule), bateia._earlier_rows(rule.table) %}
+    {% set columns = bateia._columns(tagged) %}
+    {% set amount = 'abs(' ~ bateia._amount(rule.table, columns) ~ ')' %}
+    {% set aside = 'case when _failed_rules is null then 0 else 1 end' %}
+    {% set scoped = ' from ' ~ tagged ~ ' where ' ~ bateia._scope(rule) %}
+    {% set checks = bateia._caps(rule, '', 'select 1 as copies, ' ~ aside ~ ' as set_aside, ' ~ amount ~ ' as amount' ~ scoped) %}
+    {% if not earlier %}{{ return(checks) }}{% endif %}
+
+    {% set row = bateia._row_hash(bateia._data_columns(columns, bateia._columns(earlier))) %}
+    {% set new_rows %}
+        select sum(copy) as copies, least(sum(copy), greatest(sum(aside), 0)) as set_aside, max(amount) as amount
+        from (
+            select {{ row }} as row_hash, 1 as copy, {{ aside }} as aside, {{ amount }} as amount {{ scoped }}
+            union all
+            select {{ row }}, -1, -{{ aside }}, null from {{ earlier }}
+        ) as sides
+        group by row_hash
+        having sum(copy) > 0
+    {% endset %}
+    {{ return(checks + bateia._caps(rule, 'new', new_rows)) }}
+{% endmacro %}
+
+
+{#- The checks on rows and on money, from a query for `copies` of rows, how many are `set_aside`, and the `amount` of one. -#}
+{% macro _caps(rule, scope, query) %}
+    {% set aside, total, aside_amount, total_amount = bateia._query('select coalesce(sum(set_aside), 0) as a, coalesce(sum(copies), 0) as b,'
+        ~ ' coalesce(sum(cast(set_aside as bigint) * amount), 0) as c, coalesce(sum(cast(copies as bigint) * amount), 0) as d'
+        ~ ' from (' ~ query ~ ') as counted')[0] %}
+    {% set ending, fields = '_' ~ scope if scope else '', {'failed_rows': aside | int, 'total_rows': total | int} %}
+    {% set checks = [bateia._cap(rule, rule.limits, aside | int, total | int, [scope, 'rows'] | select | join(' '),
+        dict(fields, rule=rule.name ~ ending, unit='rows'))] %}
+    {% if 'amount_limits' in rule %}
+        {% do checks.append(bateia._cap(rule, rule.amount_limits, aside_amount, total_amount, ['in', scope, 'money'] | select | join(' '),
+            dict(fields, rule=rule.name ~ '_amount' ~ ending, unit='money', severity='fail' if rule.amount_limits.fail else 'warn',
+                description='Little money may be set aside'))) %}
+    {% endif %}
+    {{ return(checks) }}
+{% endmacro %}
 
 
 {% macro _cap(rule, limits, part, whole, unit, fields) %}
     {% set status = bateia._status(limits, part, whole) %}
-    {{ return(bateia._check(rule, status, dict(fields, detail=bateia._figure(part) ~ ' of ' ~ bateia._figure(whole)
-        ~ unit ~ ' (' ~ bateia._share(part, whole) ~ ') set aside'
-        ~ ('.' if status == 'pass' else ', above the limit of ' ~ limits[status].text ~ '.')))) }}
-{% endmacro %}
-
-
-{#- SQL for a row's money. Null where the table declares none; otherwise a missing amount adds 0. -#}
-{% macro _amount(node) %}
-    {% set parts = [] %}
-    {% for column in bateia._amount_columns(node) %}
-        {% do parts.append('coalesce(' ~ bateia._name(column) ~ ', 0)') %}
-    {% endfor %}
-    {{ return('try_cast(' ~ (parts | join(' + ') or 'null') ~ ' as decimal(18, 2))') }}
+    {{ return(bateia._check(dict(rule, limits=limits), status, dict(fields, measured=part, expected=0,
+        detail=bateia._figure(part) ~ ' of ' ~ bateia._figure(whole) ~ ' ' ~ unit ~ ' (' ~ bateia._share(part, whole) ~ ') set aside'
+            ~ ('.' if status == 'pass' else ', above the limit of ' ~ limits[status].text ~ '.')))) }}
 {% endmacro %}

@@ -1,41 +1,41 @@
-{% test reconcile(model, to=none, to_where=none, key=none, rows=true, sums={}, rejected=none, tolerance=0) %}
-    {% do bateia._known_arguments(kwargs, ['to', 'to_where', 'key', 'rows', 'sums', 'rejected', 'tolerance']) %}
+{% test reconcile(model, to=none, to_where=none, key=none, rows=true, sums={}, rejected=none, tolerance=0, batch=none) %}
+    {% do bateia._known_arguments(kwargs, ['to', 'to_where', 'key', 'rows', 'sums', 'rejected', 'tolerance', 'batch']) %}
     {% do bateia._require(rows is boolean or rows is string, 'rows must be true, false or an SQL expression.') %}
-    {% set sums, key = bateia._both_sides(sums), bateia._both_sides(key) %}
+    {% set sums, key, batch = bateia._both_sides(sums), bateia._both_sides(key), bateia._both_sides(batch) %}
     {% do bateia._require(rows or sums, 'with rows: false, give sums.') %}
+    {% do bateia._require(batch | length < 2, 'batch is one column.') %}
 
-    {#- A measure is one check: what it adds up here and in the input, and how far they may differ. -#}
     {% set input = modules.re.sub('^stg_', '', bateia._target_name()) %}
-    {% set tolerances = tolerance if tolerance is mapping else dict.fromkeys(['lost', 'gained'] + sums | list, tolerance) %}
-    {% set allowed = {} %}
-    {% for name, given in tolerances.items() %}
-        {% do bateia._choice('tolerance', name, ['lost', 'gained'] + sums | list) %}
-        {% do allowed.update({name: bateia._limit('tolerance', given)}) %}
+    {% set parts, allowed = ['lost', 'gained'] + sums | map('first') | list, {} %}
+    {% for name, given in (tolerance if tolerance is mapping else dict.fromkeys(parts, tolerance)).items() %}
+        {% do allowed.update({bateia._choice('tolerance', name, parts): bateia._limit('tolerance', given)}) %}
     {% endfor %}
-    {% set measures = [] %}
-    {% if rows %}
-        {% do measures.append({'name': 'rows_from_' ~ input, 'column': none, 'here': '1' if rows is true else rows, 'input': '1'}) %}
-    {% endif %}
-    {% for column, source in sums.items() %}
+
+    {#- A measure is one check: what it adds up here and in the input. -#}
+    {% set measures = [{'name': 'rows_from_' ~ input, 'column': none, 'here': '1' if rows is true else rows, 'input': '1'}] if rows else [] %}
+    {% for column, source in sums %}
         {% do measures.append({
-            'name': column ~ '_sum_from_' ~ input, 'column': column,
-            'here': bateia._name(column), 'input': bateia._column_or_sql(source)}) %}
+            'name': column ~ '_sum_from_' ~ input, 'column': column, 'here': bateia._name(column), 'input': bateia._column_or_sql(source)}) %}
     {% endfor %}
+    {% for measure in measures %}
+        {% do measure.update(read=bateia._free_name('read_' ~ loop.index, key | map('first')),
+            arrived=bateia._free_name('arrived_' ~ loop.index, key | map('first'))) %}
+    {% endfor %}
+    {% set input_needs = [] %}
+    {% for _, source in key + sums + batch if modules.re.fullmatch('[A-Za-z_]\\w*', source | string) %}{% do input_needs.append(source) %}{% endfor %}
 
-    {% set rule = bateia._declare('reconcile', kwargs, [], {
-        'parts': measures | map(attribute='name') | list, 'expects': 'What was read from ' ~ input ~ ' must arrive'}) %}
-    {% if not execute %}{{ return('') }}{% endif %}
-
-    {% set by_key = bateia._reconciled_by_key(rule, to, to_where, key, measures, rejected) %}
-    {% if not bateia._measuring() %}{{ return(bateia._unmeasured(by_key)) }}{% endif %}
-    {{ bateia._verdict(bateia._judge_reconciliation(rule, by_key, key | list, measures, allowed)) }}
+    {{ bateia._table_rule('reconcile', kwargs, [], {
+        'input': to | string, 'input_where': to_where, 'rejected': rejected and rejected | string,
+        'key': key, 'batch': batch, 'measures': measures, 'allowed': allowed,
+        'needs': (key + sums + batch) | map('first') | list, 'input_needs': input_needs,
+        'parts': measures | map(attribute='name') | list, 'expects': 'What was read from ' ~ input ~ ' must arrive'}) }}
 {% endtest %}
 
 
-{#- A name, a list of names or a mapping, as a mapping from this table's columns to the input's. -#}
+{#- A name, a list of names or a mapping, as pairs of this table's column and the input's. -#}
 {% macro _both_sides(given) %}
-    {% if given is mapping %}{{ return(given) }}{% endif %}
-    {{ return(dict(zip(bateia._as_list(given), bateia._as_list(given)))) }}
+    {% set pairs = given.items() if given is mapping else zip(bateia._as_list(given), bateia._as_list(given)) %}
+    {{ return(pairs | map('list') | list) }}
 {% endmacro %}
 
 

@@ -1,10 +1,13 @@
 {% test row_count(model, min=none, max=none) %}
     {% do bateia._known_arguments(kwargs, ['min', 'max']) %}
-    {% set bounds = bateia._bounds(min, max, counts=true) %}
-    {% set rule = bateia._declare('row_count', kwargs, [], {'expects': 'The number of rows must be ' ~ bounds}) %}
-    {% set sql = 'select count(*) as row_count from ' ~ model %}
-    {% if not bateia._measuring() %}{{ return(bateia._unmeasured(sql)) }}{% endif %}
-
-    {% set rows = run_query(sql)[0][0] | int %}
-    {{ bateia._bounded(rule, rows, min, max, bateia._figure(rows) ~ ' rows; expected ' ~ bounds ~ '.', {'total_rows': rows}) }}
+    {% set words = bateia._bounds(min, max, counts=true) %}
+    {{ bateia._table_rule('row_count', kwargs, [], {
+        'min': min, 'max': max, 'words': words, 'expects': 'The number of rows must be ' ~ words}) }}
 {% endtest %}
+
+
+{% macro _measure_row_count(rule, rows) %}
+    {% set count = bateia._count(rows) %}
+    {{ return(bateia._bounded(rule, count, rule.min, rule.max, {
+        'total_rows': count, 'unit': 'rows', 'detail': bateia._figure(count) ~ ' rows; expected ' ~ rule.words ~ '.'})) }}
+{% endmacro %}

@@ -1,27 +1,30 @@
 {% test volume_change(model, max_drop=none, max_growth=none) %}
     {% do bateia._known_arguments(kwargs, ['max_drop', 'max_growth']) %}
     {% do bateia._require(max_drop is not none or max_growth is not none, 'give max_drop, max_growth or both.') %}
-    {% set drop = bateia._limit('max_drop', max_drop) %}
-    {% set growth = bateia._limit('max_growth', max_growth, share=false) %}
-    {% set rule = bateia._declare('volume_change', kwargs, [], {'expects': 'Against the live release, rows may '
-        ~ ['drop by ' ~ drop.text if drop, 'grow by ' ~ growth.text if growth] | select | join(' and ') ~ ' at most'}) %}
-    {% set sql = 'select count(*) as row_count from ' ~ model %}
-    {% if not bateia._measuring() %}{{ return(bateia._unmeasured(sql)) }}{% endif %}
+    {% set drop, growth = bateia._limit('max_drop', max_drop), bateia._limit('max_growth', max_growth, share=false) %}
+    {{ bateia._table_rule('volume_change', kwargs, [], {'drop': drop, 'growth': growth, 'expects': 'Against the live release, rows may '
+        ~ ['drop by ' ~ drop.text if drop, 'grow by ' ~ growth.text if growth] | select | join(' and ') ~ ' at most'}) }}
+{% endtest %}
 
-    {% set rows = run_query(sql)[0][0] | int %}
-    {% if rule.table.alias not in bateia._schemas().get('published', []) %}
+
+{% macro _measure_volume_change(rule, rows) %}
+    {% set count, release, shrink = bateia._count(rows), bateia._live(), bateia._switch('allow_shrink', false) %}
+    {% if rule.table.alias not in release.get('outputs', {}) %}
         {{ return(bateia._no_figure(rule, 'There is no live release to compare with.')) }}
     {% endif %}
-    {% set live = run_query('select count(*) from published.' ~ bateia._name(rule.table.alias)
-        ~ ' where ' ~ (rule.where or 'true') ~ '\n')[0][0] | int %}
-    {% set allowed = rows < live and bateia._switch('allow_shrink', false) %}
-    {% set limit = none if allowed else drop if rows < live else growth %}
-    {% set beyond = [(rows - live) | abs - bateia._allowance(limit, live), 0] | max if limit else 0 %}
-    {% set detail = bateia._figure(rows) ~ ' rows, against ' ~ bateia._figure(live) ~ ' in the live release.' %}
-    {% if beyond %}
-        {% set detail = detail ~ ' ' ~ rule.expects ~ '.' ~ (' If the smaller data is right, build with --allow-shrink'
-            ~ ' (for plain dbt, set BATEIA_ALLOW_SHRINK=true).' if rows < live else '') %}
+    {% set advice = 'build with --allow-shrink (for plain dbt, set BATEIA_ALLOW_SHRINK=true).' %}
+    {% set live = bateia._attempt(bateia._count, [bateia._in(release.release, rule.table.alias) ~ ' where ' ~ bateia._scope(rule)]).get('value') %}
+    {% if live is none %}
+        {{ return([bateia._check(rule, 'warn' if shrink else rule.action, {'total_rows': count, 'detail':
+            'Its `where` cannot be run on the live release, whose columns differ.' ~ ('' if shrink else ' To accept that once, ' ~ advice)})]) }}
     {% endif %}
-    {{ bateia._verdict([bateia._check(rule, bateia._status(rule.limits, beyond, live), {
-        'failed_rows': beyond, 'total_rows': rows, 'detail': detail})]) }}
-{% endtest %}
+
+    {% set limit = rule.growth if count >= live else none if shrink else rule.drop %}
+    {% set beyond = [(count - live) | abs - bateia._allowance(limit, live), 0] | max if limit else 0 %}
+    {% set detail = bateia._figure(count) ~ ' rows, against ' ~ bateia._figure(live) ~ ' in the live release.' %}
+    {% if beyond %}
+        {% set detail = detail ~ ' ' ~ rule.expects ~ '.' ~ (' If the smaller data is right, ' ~ advice if count < live else '') %}
+    {% endif %}
+    {{ return([bateia._check(rule, bateia._status(rule.limits, beyond, live), {
+        'failed_rows': beyond, 'total_rows': count, 'measured': count, 'expected': live, 'unit': 'rows', 'detail': detail})]) }}
+{% endmacro %}

@@ -1,43 +1,41 @@
-{#- The rows of quality.datasets. Outputs are read from the release where there is one. -#}
-{% macro _dataset_records(built, release) %}
-    {% set project, plan = bateia._project(), bateia._plan() %}
-    {% set records, measured = [], [] %}
-
-    {% for id, report in bateia._memo('files').items() %}
+{#- The rows of quality.datasets for what the `built` tables read. -#}
+{% macro _input_records(built) %}
+    {% set project, records, read = bateia._project(), [], [] %}
+    {% for id, report in bateia._files_read().items() %}
         {% do records.append({
-            'name': project.nodes[id].alias, 'role': 'input', 'rows': report.rows, 'digest': report.digest,
-            'path': report.path, 'size': report.size, 'checksum': report.checksum, 'form': tojson(report.form)}) %}
+            'name': project.nodes[id].alias, 'role': 'input', 'rows': report.rows, 'digest': report.digest, 'path': report.path,
+            'size': report.size, 'checksum': report.checksum, 'form': tojson(report.form), 'report': tojson(report)}) %}
     {% endfor %}
 
-    {#- Other inputs count once a model has read them: a source that nothing could read may not exist. -#}
-    {% set read = [] %}
-    {% for id in built %}{% do read.extend(project.nodes[id].depends_on.get('nodes', [])) %}{% endfor %}
-    {% for id in read | unique if id.split('.')[0] in ['source', 'seed'] and id in plan.needed
+    {% for id in built %}{% do read.extend(project.parents[id]) %}{% endfor %}
+    {% for id in read | unique if id.split('.')[0] in ['source', 'seed'] and id in bateia._plan().tables
         and not bateia._contract(project.nodes[id]) %}
         {% set node = project.nodes[id] %}
-        {% do measured.append((node.relation_name, node.relation_name, {'name': bateia._label(node), 'role': 'input'})) %}
-    {% endfor %}
-
-    {% for node in plan.published if node.unique_id in built %}
-        {% set public = bateia._rejects_of(node) %}
-        {% set relation = release ~ '.' ~ bateia._name(node.alias) if release else node.relation_name %}
-        {% set meta = (public or node).config.meta %}
-        {% do measured.append((relation, node.relation_name, {
-            'name': node.alias, 'role': 'output', 'rejects_of': public and public.alias,
-            'form': tojson({'columns': bateia._columns(node.relation_name)}),
-            'key_columns': tojson(bateia._key(public or node)),
-            'amount_columns': tojson(bateia._amount_columns(public or node)),
-            'amount_by': tojson(bateia._as_list(meta.get('bateia_amount_by'))),
-            'month_columns': tojson(bateia._as_list(meta.get('bateia_month')))})) %}
-    {% endfor %}
-
-    {% set queries = [] %}
-    {% for relation, described, record in measured %}
-        {% do queries.append('select ' ~ loop.index0 ~ ', * from ('
-            ~ bateia._digest(relation, bateia._columns(described), record.role == 'input') ~ ') as digested') %}
-    {% endfor %}
-    {% for row in (run_query(queries | join('\nunion all\n')) if queries else []) %}
-        {% do records.append(dict(measured[row[0] | int][2], rows=row[1] | int, digest=row[2])) %}
+        {% do bateia._doing('read ' ~ bateia._label(node)) %}
+        {#- A source can be far larger than what the models read of it, or hold columns that cannot be read. -#}
+        {% set size = bateia._stored_rows(node) if node.resource_type == 'source' else 0 %}
+        {% set hashes = bateia._hashes(bateia._relation(node), ['digest'], whole=true) if size is not none and size <= 100000 else {} %}
+        {% do records.append(dict(hashes, name=bateia._label(node), role='input')) %}
     {% endfor %}
     {{ return(records + bateia._lookup_records(built)) }}
+{% endmacro %}
+
+
+{#- The rows for the published tables: all of the release's `manifest` or, with none, those that were built. -#}
+{% macro _output_records(built, manifest) %}
+    {% set project, records = bateia._project(), [] %}
+    {% for node in bateia._plan().published if node.unique_id in (manifest or built) %}
+        {% do bateia._doing('read the model ' ~ node.name) %}
+        {% set public = project.rejects_of.get(node.unique_id) %}
+        {% set declaring, entry = public or node, manifest.get(node.unique_id) or bateia._hashes(node.relation_name, ['fingerprint', 'digest']) %}
+        {% do records.append({
+            'name': node.alias, 'role': 'output', 'rejects_of': public and public.alias,
+            'rows': entry.rows, 'digest': entry.digest, 'fingerprint': entry.fingerprint, 'built_by': entry.get('built_by', invocation_id),
+            'form': tojson({'columns': bateia._columns(node.relation_name)}),
+            'key_columns': tojson(bateia._key(declaring)),
+            'amount_columns': tojson(bateia._amount_columns(declaring)),
+            'amount_by': tojson(bateia._as_list(declaring.config.meta.get('bateia_amount_by'))),
+            'month_columns': tojson(bateia._as_list(declaring.config.meta.get('bateia_month')))}) %}
+    {% endfor %}
+    {{ return(records) }}
 {% endmacro %}

@@ -1,37 +1,45 @@
-{#- A query for a table's `row_count` and `digest`: the same for the same rows in any order, on any engine.
-    It covers `_failed_rules` and the columns with no leading underscore, or all of them with `whole`. -#}
-{% macro _digest(relation, columns, whole=false) %}
-    {% set names, cells = [], [] %}
-    {% for name in columns | sort if whole or not name.startswith('_') or name == '_failed_rules' %}
+{#- A table's `rows` and, from the same scan, the hashes that are `wanted`. Neither depends on the order of the rows.
+      fingerprint  covers every value, column, type and the columns' order. Equal fingerprints mean equal tables.
+      digest       is the same on every engine. It covers the names and values of `_failed_rules` and of the columns
+                   with no leading underscore, or of all with `whole`, and decides nothing. -#}
+{% macro _hashes(rows, wanted, whole=false) %}
+    {% set columns, names, cells = bateia._columns(rows), [], [] %}
+    {% for name in columns | sort if 'digest' in wanted and (whole or not name.startswith('_') or name == '_failed_rules') %}
         {% do names.append(name) %}
-        {% do cells.append('coalesce(' ~ bateia._cell_text(bateia._name(name), columns[name]) ~ ", '~')") %}
+        {% do cells.append(bateia._digest_cell(bateia._name(name), columns[name])) %}
     {% endfor %}
-    {% set text = "concat_ws('|', " ~ (cells | join(', ') or "''") ~ ')' %}
-    select
-        row_count,
-        md5(concat_ws(' ', {{ bateia._literal(names | join(',')) }}, cast(row_count as string), nullif(total, ''))) as digest
-    from ({{ bateia._hash_total(text, relation) }}) as summed
+    {% set texts, heads = [], {'digest': names | join(','), 'fingerprint': tojson(columns.items() | list)} %}
+    {% for hash in wanted %}{% do texts.append(bateia._cells(cells) if hash == 'digest' else bateia._exact_row(columns)) %}{% endfor %}
+
+    {% set row = bateia._query(bateia._hash_totals(texts, rows))[0] %}
+    {% set found = {'rows': row[0] | int} %}
+    {% for hash in wanted %}
+        {% do found.update({hash: local_md5(heads[hash] ~ ' ' ~ found.rows ~ (' ' ~ row[loop.index] if found.rows else ''))}) %}
+    {% endfor %}
+    {{ return(found) }}
 {% endmacro %}
 
 
-{#- A value as text that no other value or pair of values shares: free text is prefixed with its length. -#}
-{% macro _cell_text(column, type) %}
-    {% if type in ['varchar[]', 'array<string>'] %}
-        {% set text = bateia.join_list(column, ',') %}
-    {% elif type in ['varchar', 'string'] %}
-        {% set text = column %}
-    {% else %}
-        {{ return(adapter.dispatch('_plain_text', 'bateia')(column, type)) }}
-    {% endif %}
-    {{ return('cast(length(' ~ text ~ ") as string) || ':' || " ~ text) }}
+{#- SQL for a row as text that no other row of these columns shares. -#}
+{% macro _exact_row(columns) %}
+    {% set cells = [] %}
+    {% for name, type in columns.items() %}
+        {% set text = bateia._exact_text(bateia._name(name), type) %}
+        {% do cells.append(bateia._counted(text) if bateia._type_sort(type) in ['text', none] else text) %}
+    {% endfor %}
+    {{ return(bateia._cells(cells)) }}
 {% endmacro %}
 
-{#- Engines print a double differently, so its bits stand for it, with one zero and one NaN. -#}
-{% macro default___plain_text(column, type) %}
-    {% if type in ['double', 'float'] %}
-        {{ return('case when isnan(' ~ column ~ ") then '9221120237041090560' else cast(cast(cast(cast(" ~ column
-            ~ ' as double) + 0 as bit) as bigint) as string) end') }}
-    {% endif %}
-    {% set instant = type == 'timestamp with time zone' %}
-    {{ return('cast(' ~ ('epoch_us(' ~ column ~ ')' if instant else column) ~ ' as string)') }}
+
+{#- Some engines let a function take 100 arguments at most. -#}
+{% macro _cells(cells) %}
+    {% set groups = [] %}
+    {% for group in cells | batch(90) %}
+        {% do groups.append("concat_ws('|', coalesce(" ~ group | join(", '~'), coalesce(") ~ ", '~'))") %}
+    {% endfor %}
+    {{ return(groups | join(" || '|' || ") or "''") }}
 {% endmacro %}
+
+
+{#- Free text is prefixed with its length, so that it cannot be taken for a null or for two values. -#}
+{% macro _counted(text) %}{{ return(bateia._text('length(' ~ text ~ ')') ~ " || ':' || " ~ text) }}{% endmacro %}

@@ -1,28 +1,28 @@
 {#- The rows of quality.nodes: what ran, for how long, and hashes that tell later what changed in it. -#}
 {% macro _node_records(results) %}
     {% set project, records = bateia._project(), [] %}
-    {% for result in results if result.node.unique_id in project.nodes %}
-        {% set node = project.nodes[result.node.unique_id] %}
+    {% for id, result in results.items() if id in project.nodes %}
+        {% set node = project.nodes[id] %}
         {% set record = {
-            'name': node.alias, 'kind': node.resource_type, 'status': result.status | string,
+            'node_id': id, 'name': node.alias, 'kind': node.resource_type, 'status': result.status | string,
             'seconds': result.execution_time, 'path': node.original_file_path,
         } %}
         {% if node.resource_type == 'test' %}
             {% set rule = project.rules.get(node.unique_id) %}
-            {% set definition = [node.raw_code, node.get('test_metadata'), node.config.where, rule and rule.get('passes')] %}
+            {% set definition = [node.raw_code, node.get('test_metadata'), node.config.where or none, rule and rule.get('passes')] %}
             {% do record.update({
                 'name': rule.table.name ~ '.' ~ bateia._check_names(rule)[0] if rule else node.name,
                 'source_hash': local_md5(definition | string)}) %}
         {% else %}
             {% set parents = [] %}
-            {% for id in node.depends_on.get('nodes', []) %}{% do parents.append(bateia._label(project.nodes[id])) %}{% endfor %}
-            {% set public = project.nodes.get(project.models.get(node.config.meta.get('bateia_rules_of'))) %}
+            {% for parent in project.parents[id] %}{% do parents.append(bateia._label(project.nodes[parent])) %}{% endfor %}
+            {% set public = project.public.get(id) %}
             {% do record.update({
                 'database_name': node.database, 'schema_name': node.schema, 'parents': tojson(parents),
                 'rules_of': public and public.alias, 'key_columns': tojson(bateia._key(node)),
                 'feeds': bateia._feeds(node), 'description': node.description or none,
                 'source_hash': local_md5(node.raw_code or bateia._contract_text(node)),
-                'compiled_hash': bateia._compiled_hash(result.node)}) %}
+                'compiled_hash': bateia._compiled_hash(result.node), 'code_hash': bateia._code_hash(node)}) %}
         {% endif %}
         {% do records.append(record) %}
     {% endfor %}
@@ -48,7 +48,7 @@
     and the warehouse's name and the lookup tables' paths, which may change. -#}
 {% macro _compiled_hash(node) %}
     {% if node.resource_type == 'seed' or not node.compiled_code %}{{ return(none) }}{% endif %}
-    {% set sql = node.compiled_code.replace(bateia._memo('tagged').get(node.unique_id, ''), '') %}
+    {% set sql = node.compiled_code.replace(bateia._tags_written().get(node.unique_id, ''), '') %}
     {% set sql = bateia._without_lookups(sql, node.unique_id) %}
     {{ return(local_md5(sql.replace(adapter.quote(node.database or '') ~ '.', '').split() | join(' '))) }}
 {% endmacro %}

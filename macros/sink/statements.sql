@@ -1,36 +1,59 @@
-{#- A statement that adds rows to a table of the sink. A missing column is null; `run_id` is this run's. -#}
+{#- A statement that adds rows to a table of the sink, by column name; or none. `run_id` is this run's unless given. -#}
 {% macro _insert(table, rows) %}
-    {% set columns = bateia._sink_tables()[table] %}
-    {% set whole = [] %}
+    {% if not rows %}{{ return(none) }}{% endif %}
+    {% set columns, whole = bateia._sink_tables()[table], [] %}
     {% for row in rows %}
-        {% do whole.append(dict(dict.fromkeys(columns), **dict({'run_id': invocation_id}, **row))) %}
+        {% set values = dict.fromkeys(columns) %}
+        {% for name, value in dict({'run_id': invocation_id}, **row).items() if name in columns and value is not none %}
+            {% do values.update({name: value | string if columns[name] == 'text' else value}) %}
+        {% endfor %}
+        {% do whole.append(values) %}
     {% endfor %}
-    {{ return('insert into quality.' ~ bateia._stored_as(table) ~ ' ' ~ bateia._rows_from_json(tojson(whole), columns)) }}
+    {{ return(bateia._insert_into(table, columns) ~ bateia._rows_from_json(bateia._literal(tojson(whole)), columns)) }}
 {% endmacro %}
 
 
-{#- A statement that sets columns of the runs that meet a condition; by default, of this run. -#}
-{% macro _update_runs(values, condition=none) %}
-    {% set condition = condition or 'run_id = ' ~ bateia._literal(invocation_id) %}
-    {{ return(adapter.dispatch('_update_runs', 'bateia')(values, condition)) }}
+{% macro _insert_into(table, columns) %}
+    {{ return('insert into quality.' ~ bateia._stored_as(table) ~ ' (' ~ bateia._names(columns) ~ ') ') }}
 {% endmacro %}
 
-{% macro default___update_runs(values, condition) %}
-    {% set changes = [] %}
-    {% for name, value in values.items() %}{% do changes.append(name ~ ' = ' ~ bateia._literal(value)) %}{% endfor %}
-    {{ return('update quality.runs set ' ~ changes | join(', ') ~ ' where ' ~ condition) }}
+
+{#- A statement that adds again the rows that meet a condition, with some values changed. -#}
+{% macro _copy_records(table, condition, changes) %}
+    {% set columns, cells = bateia._sink_tables()[table], [] %}
+    {% for name, type in columns.items() %}
+        {% do cells.append('cast(' ~ bateia._literal(changes[name]) ~ ' as ' ~ bateia._type(type) ~ ')' if name in changes else bateia._name(name)) %}
+    {% endfor %}
+    {{ return(bateia._insert_into(table, columns) ~ 'select ' ~ cells | join(', ') ~ ' from quality.' ~ table ~ ' where ' ~ condition) }}
+{% endmacro %}
+
+
+{% macro _this_run() %}{{ return('run_id = ' ~ bateia._literal(invocation_id)) }}{% endmacro %}
+
+
+{#- Statements that add checks, and their failing rows, to the sink. -#}
+{% macro _insert_checks(checks) %}
+    {% set rows, failures = [], [] %}
+    {% for check in checks %}
+        {% do rows.append(dict({'finding': check.get('detail')}, **check)) %}
+        {% for failure in check.get('failures', []) %}
+            {% do failures.append(dict(failure, table_name=check.table_name, rule=check.rule, column_name=check.column_name,
+                source_line=failure.get('source_line') and failure.source_line | int)) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return([bateia._insert('checks', rows), bateia._insert('failures', failures)]) }}
 {% endmacro %}
 
 
 {#- A statement that keeps the rows that a tagged model set aside in this run. -#}
 {% macro _insert_rejects(table, tagger) %}
-    insert into quality.rejects
+    {% set columns = bateia._columns(tagger.relation_name) %}
+    {{ bateia._insert_into('rejects', ['run_id', 'table_name', 'failed_rules', 'amount', 'row_key', 'key_json', 'source_file', 'source_line', 'row_data']) }}
     select
-        {{ bateia._literal(invocation_id) }},
-        {{ bateia._literal(table.alias) }},
+        {{ bateia._literals([invocation_id, table.alias]) }},
         {{ bateia.join_list('_failed_rules', ',') }},
-        {{ bateia._amount(table) }},
-        {{ bateia._row_identity(bateia._columns(tagger.relation_name), bateia._key(table)) }}
-    from {{ tagger.relation_name }}
+        {{ bateia._amount(table, columns) }},
+        {{ bateia._row_identity(columns, bateia._spelled_key(table, columns)) }}
+    from {{ bateia._frozen(tagger.relation_name) }}
     where _failed_rules is not null
 {% endmacro %}

@@ -87,10 +87,10 @@ def test_views_in_custom_schemas_are_released_as_tables(published):
         (4, ["member_id_relationship"]),
     ]
     assert tables["fees_by_member"] == [(1, Decimal("0.50")), (2, Decimal("1.50"))]
-    kinds = published.sql(
-        "select left(table_schema, 7), table_type from information_schema.tables where table_name = 'fees_by_member'"
-    )
-    assert sorted(kinds) == [("main_ma", "VIEW"), ("publish", "VIEW"), ("release", "BASE TABLE")]
+    [(version,)] = published.sql("select version from quality.manifests where name = 'fees_by_member'")
+    assert published.sql(f"select schema_name from duckdb_tables() where table_name = '{version}'") == [
+        ("bateia_tables",)
+    ]
 
 
 def test_rules_and_ordinary_tests_share_the_sink(published):
@@ -131,15 +131,8 @@ def test_an_ordinary_test_holds_back_the_release_even_without_fail_on_error(copy
 
 @pytest.mark.install
 def test_what_cannot_keep_the_guarantees_is_refused_by_name(copy):
-    history = "{{ config(materialized='incremental') }} select 1 as member_id"
+    history = "{{ config(materialized='incremental') }} with t as (select 1 as n) {{ bateia.tag('t') }}"
     (copy.folder / "models/visits.sql").write_text(history)
-    (copy.folder / "models/unrelated_log.sql").write_text(history)
-    (copy.folder / "snapshots").mkdir()
-    (copy.folder / "snapshots/names.yml").write_text(
-        "snapshots: [{name: names, relation: ref('members'), "
-        "config: {unique_key: member_id, strategy: check, check_cols: all}}]"
-    )
-    copy.edit("models/fees.sql", "select", "-- {{ ref('visits') }} {{ ref('names') }}\nselect")
     copy.edit("models/sources.yml", "bateia.row_count", "row_count")
     for version in (1, 2):
         (copy.folder / f"models/twin_v{version}.sql").write_text("with t as (select 1 as n) {{ bateia.tag('t') }}")
@@ -149,10 +142,7 @@ def test_what_cannot_keep_the_guarantees_is_refused_by_name(copy):
     done = copy.bateia("build")
     said = done.stdout + done.stderr
     assert done.returncode == 2
-    assert "visits is incremental" in said
-    assert "names is a snapshot" in said
-    assert "keep a stopped build's rows" in said
-    assert "unrelated_log" not in said
+    assert "visits calls tag(), so it cannot be incremental" in said
     assert "must be written bateia.row_count" in said
     assert "twin_v1 tags rows by the rules of a model with versions" in said
     assert copy.published() == before

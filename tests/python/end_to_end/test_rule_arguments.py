@@ -17,13 +17,16 @@ BAD_ARGUMENTS = {
     "one_of: {arguments: {column_name: n, values: []}}": "give values as a list",
     "row_count: {arguments: {min: 1, action: quarantine}}": 'unknown action "quarantine"',
     "relationship: {arguments: {column_name: n, to: other}}": "give to: ref(",
+    "between: {arguments: {column_name: n, max: .inf}}": '"inf" cannot be a bound',
+    "between: {arguments: {column_name: n, max: '{{ top() }}'}}": "use top, which has no value while dbt parses",
     "not_null: {}": "declare it under a column",
 }
+GOOD = "not_null: {arguments: {column_name: n}}"
 PARSE_EACH = """
 import json, pathlib, sys
 from dbt.cli.main import dbtRunner
 errors = {}
-for rule in ["not_null: {arguments: {column_name: n}}", *sys.argv[1:]]:
+for rule in sys.argv[1:]:
     pathlib.Path("models/rules.yml").write_text("models: [{name: numbers, data_tests: [{bateia.%s}]}]" % rule)
     errors[rule] = str(dbtRunner().invoke(["parse", "--log-level", "none", "--no-write-json"]).exception)
 print(json.dumps(errors))
@@ -47,7 +50,11 @@ models:
 def parse_errors(new_shop):
     shop = new_shop()
     shop.new_project({"models/numbers.sql": "select 1 as n"})
-    return json.loads(shop.run(sys.executable, "-c", PARSE_EACH, *BAD_ARGUMENTS).stdout)
+    return json.loads(shop.run(sys.executable, "-c", PARSE_EACH, GOOD, *BAD_ARGUMENTS).stdout)
+
+
+def test_a_good_rule_parses(parse_errors):
+    assert parse_errors[GOOD] == "None"
 
 
 @pytest.mark.parametrize("rule", BAD_ARGUMENTS)

@@ -41,7 +41,7 @@ MODEL = """
 select range as n, md5(range::varchar) as filler, '{{ env_var("MARK") }}' as mark
 from range({{ env_var("ROWS", "10") }})
 """
-COPYING, SWITCHING = "create schema release_", "create or replace view published"
+COPYING, SWITCHING = 'create table "bateia_tables', 'create or replace view "published'
 BUILD = {
     "bateia": [sys.executable, "-m", "bateia", "build"],
     "dbt": [str(Path(sys.executable).with_name("dbt")), "build"],

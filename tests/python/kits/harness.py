@@ -10,11 +10,18 @@ from pathlib import Path
 
 import duckdb
 
+import forking
+
 ROOT = Path(__file__).resolve().parents[3]
 PROJECT_PARTS = ("dbt_project.yml", "profiles.yml", ".dbtignore", "analyses", "macros", "models", "seeds", "tests")
 OUTSIDE = ("BATEIA_", "DBT_", "SPARK_REMOTE")
 ORDERS, ITEMS = "olist_orders_dataset.csv", "olist_order_items_dataset.csv"
 PAYMENTS, REVIEWS = "olist_order_payments_dataset.csv", "olist_order_reviews_dataset.csv"
+
+
+def _without_traceback(done):
+    assert "Traceback" not in done.stdout + done.stderr, done.stdout + done.stderr
+    return done
 
 
 class Shop:
@@ -35,8 +42,7 @@ class Shop:
         """The finished process, with its output as text. Keywords are added to the environment."""
         command = [str(part) for part in command]
         done = subprocess.run(command, cwd=self.folder, env=self.env | env, capture_output=True, text=True, timeout=900)
-        assert "Traceback" not in done.stdout + done.stderr, done.stdout + done.stderr
-        return done
+        return _without_traceback(done)
 
     def bateia(self, *arguments, **env):
         return self.run(sys.executable, "-m", "bateia", *arguments, **env)
@@ -52,7 +58,7 @@ class Shop:
             target = str(self.cache / "dbt")
             places = {"DBT_PROJECT_DIR": str(ROOT), "DBT_PROFILES_DIR": str(ROOT)}
             env = places | {"DBT_TARGET_PATH": target, "DBT_LOG_PATH": target} | env
-        return self.run(Path(sys.executable).with_name("dbt"), *arguments, **env)
+        return _without_traceback(forking.dbt([str(part) for part in arguments], self.folder, self.env | env))
 
     def sql(self, query):
         with duckdb.connect(self.warehouse, read_only=True) as con:

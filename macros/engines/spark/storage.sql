@@ -1,0 +1,85 @@
+{% macro spark___prepare_engine(settings) %}
+    {% if adapter.config.credentials.method != 'session' %}
+        {% do bateia._refuse('On Spark, the profile needs `method: session`. To reach a cluster, set SPARK_REMOTE.') %}
+    {% endif %}
+    {#- Without ANSI mode, a number that overflows or a failed cast is a silent null. dbt-spark turns it off before
+        every statement, whatever the profile says. -#}
+    {% do adapter.config.credentials.server_side_parameters.update({'spark.sql.ansi.enabled': 'true'}) %}
+    {% if run_query('set spark.sql.ansi.enabled')[0][1] | string | lower != 'true' %}
+        {% do bateia._refuse('This version of dbt-spark keeps ANSI mode off, so overflows would go unseen. Use dbt-spark 1.11.') %}
+    {% endif %}
+    {% for setting in [
+        'spark.sql.timestampType = TIMESTAMP_NTZ',
+        'spark.sql.session.timeZone = UTC',
+        'spark.sql.parser.escapedStringLiterals = false',
+        'spark.sql.legacy.createHiveTableByDefault = false',
+        'spark.sql.parquet.datetimeRebaseModeInRead = CORRECTED',
+        'spark.sql.parquet.datetimeRebaseModeInWrite = CORRECTED',
+    ] %}
+        {% do adapter.execute('set ' ~ setting) %}
+    {% endfor %}
+    {% if bateia._has_python() %}
+        {% set tables = {} %}
+        {% for node in bateia._project().nodes.values() if node.resource_type in ['model', 'seed', 'snapshot'] %}
+            {% do tables.setdefault(node.schema | lower, []).append(node.alias | lower) %}
+        {% endfor %}
+        {% do bateia._python('clear_leftovers', {'tables': tables}) %}
+    {% endif %}
+    {{ return(run_query('select version()')[0][0].split()[0]) }}
+{% endmacro %}
+
+
+{% macro spark___has_transactions() %}{{ return(false) }}{% endmacro %}
+
+{#- Each statement is whole or absent, and callers order them so that a crash between two harms nothing. -#}
+{% macro spark___transaction(statements, ending) %}
+    {% for statement in statements %}{% do adapter.execute(statement) %}{% endfor %}
+{% endmacro %}
+
+
+{% macro spark___schemas() %}{{ return(run_query('show schemas') | map('first') | list) }}{% endmacro %}
+
+{% macro spark___tables(schema) %}
+    {% if schema not in bateia._schemas() %}{{ return([]) }}{% endif %}
+    {{ return(run_query('show tables in ' ~ bateia._name(schema)) | rejectattr(2) | map(attribute=1) | list) }}
+{% endmacro %}
+
+{% macro spark___describe(rows) %}
+    {% set found = run_query('describe select * from ' ~ rows) %}
+    {{ return(dict(zip(found | map('first'), found | map(attribute=1) | map('lower')))) }}
+{% endmacro %}
+
+{% macro spark___stored_rows(node) %}{{ return(none) }}{% endmacro %}
+
+
+{#- Values are read as text and then cast, so that one that does not fit is an error. -#}
+{% macro spark___rows_from_json(json, columns) %}
+    {% set values = [] %}
+    {% for name, type in columns.items() %}
+        {% do values.append('cast(item[' ~ bateia._literal(name) ~ '] as ' ~ bateia._type(type) ~ ')') %}
+    {% endfor %}
+    {{ return('select ' ~ values | join(', ') ~ ' from explode(from_json(' ~ json
+        ~ ", 'array<map<string, string>>', map('mode', 'FAILFAST'))) as items (item)") }}
+{% endmacro %}
+
+
+{#- A Parquet table cannot be updated, and a crash while overwriting one would empty it. So each state of a run
+    is appended, and `quality.runs` is a view of the last. -#}
+{% macro spark___stored_as(table) %}{{ return('run_states' if table == 'runs' else table) }}{% endmacro %}
+
+{% macro spark___sink_views() %}
+    {{ return([('alter' if 'runs' in bateia._tables('quality') else 'create') ~ ' view quality.runs as select * from quality.run_states'
+        ~ " qualify row_number() over (partition by run_id order by status = 'running', finished_at desc) = 1"]) }}
+{% endmacro %}
+
+{% macro spark___set_runs(values, condition) %}
+    {{ return(bateia._copy_records('runs', condition, values)) }}
+{% endmacro %}
+
+{% macro spark___refill(table, other) %}{{ return(['insert overwrite ' ~ table ~ ' by name select * from ' ~ other]) }}{% endmacro %}
+
+
+{#- The columns of a view cannot gain a comment. -#}
+{% macro spark___comment(view, column, text) %}
+    {{ return(none if column else 'alter view ' ~ view ~ " set tblproperties ('comment' = " ~ bateia._literal(text) ~ ')') }}
+{% endmacro %}

@@ -1,0 +1,61 @@
+{#- Switches a published schema with no transaction. `alter view` is the one change that a reader never sees half done:
+      1. each view is made to show whichever release a pointer names, which is still the old one;
+      2. the caller records the new release in quality.releases;
+      3. the pointer, a view in `quality`, is altered, and so all views switch at once;
+      4. each view is made to name the new release alone.
+    Steps 3 and 4 follow the record, so the next command finishes or undoes what a crash left. -#}
+
+{% macro spark___point_views(schema, release, tables, before) %}
+    {% set old, views = bateia._live().get('release'), bateia._tables(schema) %}
+    {% set before, after = before | map('lower') | list, tables | map('lower') | list %}
+    {% set statements = ['alter view ' ~ bateia._pointer(schema) ~ ' as ' ~ bateia._pointing(old, false)] %}
+    {% for table in (before + after) | unique %}
+        {% set sides = ([old] if table in before else []) + ([release] if table in after else []) %}
+        {% if sides | length == 2
+            and bateia._columns(bateia._in(old, table)).items() | list == bateia._columns(bateia._in(release, table)).items() | list %}
+            {% set sql = bateia._while_live(schema, old, table, 'false') ~ ' union all ' ~ bateia._while_live(schema, release, table, 'false') %}
+        {% else %}
+            {#- No view fits both releases, so it refuses to be read rather than show the wrong one. -#}
+            {% set sql = bateia._while_live(schema, sides[0], table, "raise_error('bateia is switching releases. Try again.')") %}
+        {% endif %}
+        {% do statements.append(('alter' if table in views else 'create') ~ ' view ' ~ bateia._in(schema, table) ~ ' as ' ~ sql) %}
+    {% endfor %}
+    {{ return(statements) }}
+{% endmacro %}
+
+
+{% macro spark___settle_views(schema) %}
+    {% set pointer = bateia._pointer(schema) %}
+    {% do adapter.execute('create view if not exists ' ~ pointer ~ ' as ' ~ bateia._pointing(none, true)) %}
+    {% if run_query('select settled from ' ~ pointer)[0][0] %}{{ return('') }}{% endif %}
+
+    {% set live = bateia._read_live() %}
+    {% set release, tables = live.get('release'), live.get('outputs', {}) | map('lower') | list %}
+    {% set statements = ['alter view ' ~ pointer ~ ' as ' ~ bateia._pointing(release, false)] %}
+    {% for table in tables %}
+        {% do statements.append('alter view ' ~ bateia._in(schema, table) ~ ' as select * from ' ~ bateia._in(release, table)) %}
+    {% endfor %}
+    {% for view in bateia._tables(schema) | reject('in', tables)
+        if pointer in run_query('show create table ' ~ bateia._in(schema, view))[0][0] %}
+        {% do statements.append('drop view ' ~ bateia._in(schema, view)) %}
+    {% endfor %}
+    {% if live and live.run_id != invocation_id %}
+        {% do statements.append(bateia._set_runs({'status': 'published', 'finished_at': bateia._now()},
+            "status = 'running' and run_id = " ~ bateia._literal(live.run_id))) %}
+    {% endif %}
+    {% do bateia._atomically(statements + ['alter view ' ~ pointer ~ ' as ' ~ bateia._pointing(release, true)]) %}
+{% endmacro %}
+
+
+{% macro _pointer(schema) %}{{ return('quality.live' ~ ('' if schema == 'published' else '_' ~ schema)) }}{% endmacro %}
+
+
+{% macro _pointing(release, settled) %}
+    {{ return('select cast(' ~ bateia._literal(release) ~ ' as string) as release, ' ~ bateia._literal(settled) ~ ' as settled') }}
+{% endmacro %}
+
+
+{% macro _while_live(schema, release, table, otherwise) %}
+    {{ return('select * from ' ~ bateia._in(release, table) ~ ' where (select case when release = ' ~ bateia._literal(release)
+        ~ ' then true else ' ~ otherwise ~ ' end from ' ~ bateia._pointer(schema) ~ ')') }}
+{% endmacro %}

@@ -1,0 +1,56 @@
+{% macro _refuse(message) %}
+    {% if execute %}{% do bateia._step().update({'refusal': message}) %}{% endif %}
+    {% do exceptions.raise_compiler_error('bateia: ' ~ message) %}
+{% endmacro %}
+
+
+{#- Logs a line. Control characters from the data never reach the terminal. -#}
+{% macro _say(text) %}
+    {% do log('bateia: ' ~ modules.re.sub('[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]', '?', text), info=true) %}
+{% endmacro %}
+
+
+{#- Says that a word is not among the allowed ones, and which of them shares most pairs of letters with it. -#}
+{% macro _unknown(what, word, allowed) %}
+    {% set given = '^' ~ word | string | lower ~ '$' %}
+    {% set scores = [] %}
+    {% for name in allowed %}
+        {% set shared = [] %}
+        {% for index in range(given | length - 1) if given[index:index + 2] in '^' ~ name ~ '$' %}
+            {% do shared.append(index) %}
+        {% endfor %}
+        {% do scores.append((shared | length / (name | length + given | length), name)) %}
+    {% endfor %}
+    {% set best = scores | max if scores else (0, '') %}
+    {{ return('unknown ' ~ what ~ ' "' ~ word ~ '". ' ~ ('Did you mean "' ~ best[1] ~ '"? ' if best[0] else '')
+        ~ 'Allowed: ' ~ allowed | join(', ') ~ '.') }}
+{% endmacro %}
+
+
+{% macro _figure(number) %}
+    {{ return('{:,}'.format(number)) }}
+{% endmacro %}
+
+
+{#- A share as a percentage, with the digits needed to tell it from 0% and from 100%. -#}
+{% macro _share(part, whole) %}
+    {% if not part or not whole %}{{ return('0%') }}{% endif %}
+    {% for digits in range(2, 16) %}
+        {% set text = '{:.{}f}'.format(part * 100 / whole, digits) %}
+        {% if text.lstrip('0.') | length > 1 and (text | float != 100 or part == whole) or loop.last %}
+            {{ return(text.rstrip('0').rstrip('.') ~ '%') }}
+        {% endif %}
+    {% endfor %}
+{% endmacro %}
+
+
+{#- Names in a sentence, the first few of many. -#}
+{% macro _few(names) %}
+    {% set names = names | list %}
+    {{ return(names[:3] | join(', ') ~ (' and ' ~ (names | length - 3) ~ ' more' if names | length > 3 else '')) }}
+{% endmacro %}
+
+
+{% macro _check_line(check) %}
+    {{ return(check.table_name ~ ' ' ~ check.rule ~ ': ' ~ (check.get('detail') or check.status)) }}
+{% endmacro %}

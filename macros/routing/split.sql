@@ -1,0 +1,35 @@
+{#- Whether a model's whole SQL is `kept()` or `rejected()` of its one parent, and it is a view: then it is the split
+    of the tagged rows by construction. Returns the macro's name. -#}
+{% macro _plain_split(node) %}
+    {% if node.config.get('materialized') != 'view' %}{{ return(none) }}{% endif %}
+    {% set code = modules.re.sub('(?s)[{]#.*?#[}]|/[*].*?[*]/|--[^\n]*|[{][{]-? *config[(].*?[)] *-?[}][}]|\\s', '', node.raw_code) %}
+    {% set found = modules.re.fullmatch('[{][{]-?bateia[.](kept|rejected)[(]ref[(][^()]*[)][)]-?[}][}]', code) %}
+    {{ return(found and found[1]) }}
+{% endmacro %}
+
+
+{#- A failed check for each of these tables that is not exactly the kept, or the rejected, rows of its tagged model.
+    Row rules judge the tagged rows, so this is what makes them true of the table that is published. -#}
+{% macro _routing_checks(ids) %}
+    {% set project, checks = bateia._project(), {} %}
+    {% for id in ids if id in project.tagger or id in project.rejects_of %}
+        {% set node, part = project.nodes[id], 'rejected' if id in project.rejects_of else 'kept' %}
+        {% set tagger = project.tagger[project.rejects_of.get(id, node).unique_id] %}
+        {% if tagger.unique_id != id and project.parents[id] == [tagger.unique_id] and not bateia._plain_split(node) %}
+            {% do bateia._doing('compare ' ~ node.name ~ ' with the rows of ' ~ tagger.name) %}
+            {% set own, tagged = bateia._relation(node), bateia._relation(tagger) %}
+            {% set shared = bateia._names(bateia._columns(own) | select('in', bateia._columns(tagged))) or '1 as one' %}
+            {% set found = bateia._hashes('(select ' ~ shared ~ ' from ' ~ own ~ ') as own', ['fingerprint']) %}
+            {% set wanted = bateia._hashes('(select ' ~ shared ~ ' from ' ~ tagged ~ ' where _failed_rules is '
+                ~ ('null' if part == 'kept' else 'not null') ~ ') as split', ['fingerprint']) %}
+            {% if found.fingerprint != wanted.fingerprint %}
+                {% do checks.update({id: [bateia._finding(node.alias, 'routing', 'holds_the_' ~ part ~ '_rows', 'fail',
+                    'Kept and rejected rows must be exactly the tagged ones', {'measured': found.rows, 'expected': wanted.rows, 'unit': 'rows',
+                    'detail': 'Its ' ~ bateia._figure(found.rows) ~ ' rows are not the ' ~ bateia._figure(wanted.rows) ~ ' that ' ~ tagger.name
+                        ~ ' ' ~ part ~ ', so the rules did not judge them. Nothing may change rows after they are tagged: no more SQL around '
+                        ~ part ~ '(), and no hook. If ' ~ tagger.name ~ ' is a view, make it a table.'})]}) %}
+            {% endif %}
+        {% endif %}
+    {% endfor %}
+    {{ return(checks) }}
+{% endmacro %}
