@@ -17,8 +17,9 @@ class _Number(str):
     """A number as it is written, so that no digit is lost."""
 
 
-def is_json_lines(start: bytes) -> bool:
-    return bool(re.match(rb'(\xef\xbb\xbf)?\s*\{\s*("[^"\n]*"\s*:|\}\s*\{)', start))
+def is_json_lines(name: str, start: bytes) -> bool:
+    named = re.search(r"(?i)\.(jsonl|ndjson)(\.gz)?$", name)
+    return bool(named or re.match(rb'(\xef\xbb\xbf)?\s*\{\s*("[^"\n]*"\s*:|\}\s*\{)', start))
 
 
 def rewrite(path: Path, target: Path) -> Rewritten:
@@ -33,7 +34,7 @@ def rewrite(path: Path, target: Path) -> Rewritten:
             raise too_wide(line)
     names = [key.strip(SPACES) or f"column_{place + 1}" for key, place in places.items()]
     if not names:
-        raise Unreadable("is empty: its objects have no keys. Export or download it again.")
+        raise Unreadable("is empty: it has no object with a key. Export or download it again.")
     found = Rewritten(target, {"format": "jsonl"}, "JSON lines", names=names)
     with target.open("w", encoding="utf-8", newline="") as out:
         for line, row in _objects(path):

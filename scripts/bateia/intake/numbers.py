@@ -100,11 +100,13 @@ class Numbers(Reader):
         given = {self.settings.decimal_mark} if self.settings.decimal_mark else set()
         undecided = {label[3] for label in self.seen if label[0] == "open"}
         outvoted = self._outvoted(own)
+        if self.manner.inferred and elsewhere and not given & elsewhere and not outvoted:
+            given = set()  # What this file proves comes before what an earlier one did.
         choices = [{"point"} if self.cells.native else set() if outvoted else own, given]
         choices += [] if outvoted or self.manner.apart else [own or elsewhere]
         self.mark = next((min(marks) for marks in choices if len(marks) == 1), None)
         by_custom = undecided == {""} and self.cells.separator == "," and self._holds_three_decimals
-        plainly = own <= given if given else by_custom and elsewhere <= {"point"}
+        plainly = own <= given and (elsewhere <= given or not self.manner.inferred) if given else by_custom and elsewhere <= {"point"}
         self.leaned = bool(undecided) and not self.cells.native and not plainly
         if by_custom and not (self.mark or own):
             self.mark = "point"

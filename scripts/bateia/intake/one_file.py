@@ -91,10 +91,12 @@ class Source:
         self.checksum = self.checksum or found.checksum
         if workbook.is_workbook(path, start):
             return TextFile.of(workbook.rewrite(path, settings.sheet, scratch / "sheet"), contract, settings, scratch)
-        if json_lines.is_json_lines(start):
-            text, _, _ = as_utf8(path, found, scratch / "utf8", settings.encoding or "utf-8")
-            return TextFile.of(json_lines.rewrite(text, scratch / "objects"), contract, settings, scratch)
         finding.refuse_impostor(start)
+        if json_lines.is_json_lines(self.path.name, start):
+            text, _, note = as_utf8(path, found, scratch / "utf8", settings.encoding)
+            objects = json_lines.rewrite(text, scratch / "objects")
+            objects.note += f", {note}" * bool(note)
+            return TextFile.of(objects, contract, settings, scratch)
         return TextFile.open(path, found, contract, settings, scratch, trusting=trusting)
 
 

@@ -70,14 +70,15 @@ def _inspect(path: Path) -> dict[str, str]:
         ):
             if sum(part.file_size for part in group) > most:
                 raise _past(f"{most // 10**6} MB {what}")
-        cells = 0
+        cells = rows = 0
         for part in sheets + texts:
             with archive.open(part) as packed:
                 tail, in_one_row = b"", 0
                 while chunk := packed.read(CHUNK):
                     cells += len(_CELL.findall(chunk))
-                    in_one_row = 0 if _ROW.search(chunk) else in_one_row + len(chunk)
-                    if cells > limits.WORKBOOK_CELLS:
+                    rows += (starts := len(_ROW.findall(chunk)))
+                    in_one_row = 0 if starts else in_one_row + len(chunk)
+                    if max(cells, rows) > limits.WORKBOOK_CELLS:
                         raise _past(f"{limits.WORKBOOK_CELLS:,} cells")
                     if in_one_row > 2 * limits.RECORD_CHARACTERS:
                         raise _past(f"{limits.RECORD_CHARACTERS:,} characters for a row")

@@ -116,6 +116,11 @@ def test_an_inferred_contract_keeps_a_leading_zero_from_being_lost(tmp_path):
     assert loaded.faults == [("branch", "value", [3])] and "change the contract" in loaded.message
 
 
+def test_a_file_that_proves_another_mark_overrules_an_inferred_contract(tmp_path):
+    wanted = contract("n integer, x money", settings=Settings(decimal_mark="point"), inferred=True)
+    assert read(tmp_path, "n;x\n1.000;2,50\n", wanted).rows == [(1000, Decimal("2.5"))]
+
+
 def test_the_contract_comes_before_the_build(tmp_path):
     wanted = contract("id integer, day date", settings=Settings(date_order="dmy", header_line=0))
     loaded = read(tmp_path, "1,03/04/2024\n", wanted, date_order="mdy")
