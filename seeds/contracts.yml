@@ -1,5 +1,7 @@
 # Each file's contract: its columns, their types, and under `meta.bateia` the settings of docs/files.md.
 anchors:
+  # A zone, a month's name or an amount in brackets would mean that a file is not what Olist exports.
+  - &contract {bateia.contract: {arguments: {strict: true}}}
   - &code
     meta:
       bateia:
@@ -16,7 +18,7 @@ anchors:
 seeds:
   - name: olist_orders_dataset
     description: The orders file. One row for each order.
-    data_tests: [bateia.contract]
+    data_tests: [*contract]
     columns:
       - {name: order_id, data_type: text, config: *code, description: The order.}
       - {name: customer_id, data_type: text, config: *code, description: The order's row in the customers file.}
@@ -32,7 +34,7 @@ seeds:
 
   - name: olist_order_items_dataset
     description: The items file. One row for each unit sold.
-    data_tests: [bateia.contract]
+    data_tests: [*contract]
     columns:
       - {name: order_id, data_type: text, config: *code, description: The order.}
       - {name: order_item_id, data_type: integer, description: The item's number within its order.}
@@ -47,7 +49,7 @@ seeds:
 
   - name: olist_order_payments_dataset
     description: The payments file. An order may have several payments.
-    data_tests: [bateia.contract]
+    data_tests: [*contract]
     columns:
       - {name: order_id, data_type: text, config: *code, description: The order.}
       - {name: payment_sequential, data_type: integer, description: The payment's number within its order.}
@@ -60,7 +62,7 @@ seeds:
 
   - name: olist_order_reviews_dataset
     description: The reviews file. Comments may run over several lines.
-    data_tests: [bateia.contract]
+    data_tests: [*contract]
     columns:
       - {name: review_id, data_type: text, config: *code, description: The review.}
       - {name: order_id, data_type: text, config: *code, description: The order reviewed.}
@@ -75,7 +77,7 @@ seeds:
 
   - name: olist_customers_dataset
     description: The customers file. A person gets a new row with each order.
-    data_tests: [bateia.contract]
+    data_tests: [*contract]
     columns:
       - {name: customer_id, data_type: text, config: *code, description: The customer of one order.}
       - {name: customer_unique_id, data_type: text, config: *code, description: The person.}
@@ -88,7 +90,7 @@ seeds:
 
   - name: olist_sellers_dataset
     description: The sellers file. One row for each seller.
-    data_tests: [bateia.contract]
+    data_tests: [*contract]
     columns:
       - {name: seller_id, data_type: text, config: *code, description: The seller.}
       - {name: seller_zip_code_prefix, data_type: integer, description: The first five digits of the zip code.}
@@ -100,7 +102,7 @@ seeds:
 
   - name: olist_products_dataset
     description: The products file. One row for each product.
-    data_tests: [bateia.contract]
+    data_tests: [*contract]
     columns:
       - {name: product_id, data_type: text, config: *code, description: The product.}
       - {name: product_category_name, data_type: text, config: *code, description: Its category in Portuguese.}
@@ -127,7 +129,7 @@ seeds:
 
   - name: olist_geolocation_dataset
     description: The geolocation file. Many points for each zip prefix, some repeated and some wrong.
-    data_tests: [bateia.contract]
+    data_tests: [*contract]
     columns:
       - {name: geolocation_zip_code_prefix, data_type: integer, description: The first five digits of the zip code.}
       - {name: geolocation_lat, data_type: double, description: Latitude in degrees.}
@@ -140,7 +142,7 @@ seeds:
 
   - name: product_category_name_translation
     description: The translation file. It does not cover every category.
-    data_tests: [bateia.contract]
+    data_tests: [*contract]
     columns:
       - {name: product_category_name, data_type: text, config: *code, description: The category in Portuguese.}
       - {name: product_category_name_english, data_type: text, config: *code, description: The category in English.}

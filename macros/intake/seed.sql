@@ -19,6 +19,8 @@
         'file': contract.file,
         'columns': columns,
         'forbid_extra_columns': contract.forbid_extra_columns,
+        'options': contract.options,
+        'encoding': bateia._setting('encoding'),
         'date_order': bateia._setting('date_order'),
         'decimal_mark': bateia._setting('decimal_mark'),
         'comment': false,

@@ -36,6 +36,7 @@
         ('data_dir', none, '(?s).+', 'a folder'),
         ('deps_file', none, '(?s).+', 'a file'),
         ('lookups_dir', none, '(?s).+', 'a folder'),
+        ('encoding', none, '[A-Za-z0-9_. -]+', 'a name such as cp1251'),
         ('date_order', none, 'dmy|mdy', 'dmy or mdy'),
         ('decimal_mark', none, 'point|comma', 'point or comma'),
         ('export_dir', none, '(?s).+', 'a folder'),

@@ -45,6 +45,7 @@ macros:
   - name: test_contract
     description: |
       A seed's file must have rows, with the columns and types that its YAML declares. It is always critical.
+      It also takes the settings for reading a file, such as `encoding` and `date_order`: see docs/files.md.
       {{ doc('bateia', 'rule_arguments') }}
     arguments:
       - *model
@@ -53,7 +54,7 @@ macros:
         description: "Whether an undeclared column breaks the contract. Default: false."
       - name: file
         type: optional[string]
-        description: "The file to read. Default: the one named after the seed, in the data folder."
+        description: "The file to read, or a pattern for many. Default: the one named after the seed, in the data folder."
 
   - name: test_expression
     description: |

@@ -4,7 +4,6 @@ import difflib
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypedDict
 
 import duckdb
 
@@ -14,32 +13,33 @@ from bateia.dbt.project import find_project
 from bateia.engines import locks
 from bateia.intake.contract import BOOKKEEPING
 from bateia.intake.finding import stem
+from bateia.intake.settings import Form as Form
 
 TAG_COLUMNS = ("_failed_rules", "_warnings")
 ADDED_COLUMNS = (*BOOKKEEPING, *TAG_COLUMNS)
-_FILE_LIKE = re.compile(r"(?i)[/\\]|\.(csv|tsv|txt|gz|parquet|zip|xlsx?|json)$")
-
-
-class Form(TypedDict, total=False):
-    """How to read what a file leaves open."""
-
-    date_order: str | None
-    decimal_mark: str | None
+_FILE_LIKE = re.compile(r"(?i)[/\\]|\.(csv|tsv|txt|gz|parquet|zip|xlsx?|jsonl?|ndjson)$")
 
 
 @dataclass(frozen=True)
 class Data:
-    """The file at `path`, or with `table` (schema and name) a table of the DuckDB file there."""
+    """The file at `path`, or with `table` (schema and name) a table of the DuckDB file there.
+
+    A file may have `kin`, which are read with it as one table, and then `pattern` matches the names of them all.
+    """
 
     path: Path
     table: tuple[str, str] | None = None
+    kin: tuple[Path, ...] = ()
+    pattern: str | None = None
 
     @property
     def name(self) -> str:
+        if self.pattern:
+            return re.sub(r"\[0-9\]|\*", "", stem(Path(self.pattern))).strip(" ._-")
         return self.table[1] if self.table else stem(self.path)
 
     def __str__(self) -> str:
-        return ".".join(self.table) if self.table else self.path.name
+        return ".".join(self.table) if self.table else self.pattern or self.path.name
 
     def copy_table(self, con: duckdb.DuckDBPyConnection, target: str) -> None:
         """Copy the table's rows to `target`, a full name in another database of `con`."""
@@ -59,7 +59,7 @@ def find_data(given: str, warehouse: Path | None = None, project_dir: Path | Non
     if path.is_file():
         return Data(path.absolute())
     if path.is_dir() and not warehouse:
-        raise BateiaError(f"{given} is a folder. Give one CSV or Parquet file, or a table.")
+        raise BateiaError(f"{given} is a folder. Give one file, or a table.")
     if _FILE_LIKE.search(given):
         raise BateiaError(f"There is no file {given}. Check the path.")
     path = warehouse.expanduser().resolve() if warehouse else find_project(project_dir).warehouse

@@ -22,6 +22,7 @@ from bateia.sink.records import Run
 @options.published_schema
 @click.option("--no-publish", is_flag=True, help="Make a trial run, to compare with `bateia diff`.")
 @click.option("--allow-shrink", is_flag=True, help="Accept far fewer rows than the live release has.")
+@options.encoding
 @options.date_order
 @options.decimal_mark
 @options.deps_file

@@ -8,7 +8,7 @@ import click
 
 from bateia.authoring.data_at_rest import Form
 from bateia.authoring.starting import copy_olist, start_from_files
-from bateia.cli import options, output
+from bateia.cli import options, output, reading
 
 
 @click.command("init", epilog="Example: bateia init shop --from ~/exports")
@@ -17,10 +17,9 @@ from bateia.cli import options, output
     "--from",
     "data_dir",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="A folder of CSV or Parquet files. Without it, DIR is a copy of the Olist project.",
+    help="A folder of CSV, Parquet, .xlsx or JSON lines files. Without it, DIR is a copy of the Olist project.",
 )
-@options.date_order
-@options.decimal_mark
+@reading.flags
 @options.as_json
 def command(folder: Path, data_dir: Path | None, as_json: bool, **form: Unpack[Form]) -> None:
     """Start a dbt project for your own files, with contracts, rules and quarantines."""
@@ -33,7 +32,11 @@ def command(folder: Path, data_dir: Path | None, as_json: bool, **form: Unpack[F
         output.say()
         rows = [(t.file, t.model, t.rows, ", ".join(t.key), t.rules, ", ".join(t.parents)) for t in started.tables]
         output.print_table(["File", "Model", "Rows", "Key", "Rules", "Refers to"], rows, grouped=True)
+        for table in started.tables:
+            reading.say_notes(table.file, table.adapted)
         output.say(f"\nBuilds read the files in {data_dir}. The rules are proposals: review them in models/staging/.")
     if started.skipped:
-        output.say(f"Not CSV or Parquet, so left out: {', '.join(started.skipped)}.", "yellow")
+        output.say(f"Left out: {', '.join(started.skipped)}.", "yellow")
+    for reason in started.unreadable:
+        output.say(f"  {reason}")
     output.say(f"Next: cd {shlex.quote(str(folder))} && bateia build")

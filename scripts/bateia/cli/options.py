@@ -30,6 +30,9 @@ published_schema = click.option(
     metavar="SCHEMA",
     help="The environment, by where it publishes. Default: BATEIA_PUBLISHED_SCHEMA, the project's vars, or published.",
 )
+encoding = click.option(
+    "--encoding", metavar="NAME", envvar="BATEIA_ENCODING", help="The files' encoding, such as cp1251 or shift_jis."
+)
 date_order = click.option(
     "--date-order",
     type=click.Choice(["dmy", "mdy"]),

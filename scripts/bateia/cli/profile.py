@@ -9,7 +9,7 @@ from bateia.authoring.data_at_rest import Form, find_data
 from bateia.authoring.profiling.measuring import ColumnProfile, Profile, measure, workspace
 from bateia.authoring.profiling.proposing import Proposal, propose
 from bateia.authoring.profiling.writing import rules_file, stray_note
-from bateia.cli import options, output
+from bateia.cli import options, output, reading
 from bateia.core.errors import BateiaError
 from bateia.intake.report import counted
 
@@ -22,8 +22,7 @@ _SHOWN_VALUES = 5
 @click.option("--force", is_flag=True, help="Replace the rules file if it exists.")
 @options.warehouse
 @options.project_dir
-@options.date_order
-@options.decimal_mark
+@reading.flags
 @options.as_json
 def command(
     given: str,
@@ -49,13 +48,15 @@ def command(
         target.write_text(rules, encoding="utf-8")
 
     if as_json:
-        output.print_json({"name": str(data), "rows": profile.rows, "columns": _columns(profile), "rules": rules})
+        shown = {"name": str(data), "rows": profile.rows, "columns": _columns(profile), "rules": rules}
+        output.print_json(shown | {"adapted": list(profile.notes)})
         return
     output.say(f"{data}: {counted(profile.rows, 'row')}, {counted(len(profile.columns), 'column')}.\n", "bold")
     headers = ["Column", "Type", "Nulls", "Distinct", "Range", "Commonest", "Rules"]
     output.print_table(headers, [_row(column, proposals) for column in profile.columns], grouped=True)
+    reading.say_notes(data, profile.notes)
     for column in profile.columns:
-        if column.stray:
+        if column.stray and not profile.contract:
             output.say(stray_note(column), "yellow")
     if target:
         output.say(f"\nWrote the types and {counted(len(proposals), 'rule')} to {target}, for `bateia validate`.")

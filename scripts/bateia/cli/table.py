@@ -2,10 +2,11 @@
 
 import contextlib
 from pathlib import Path
+from typing import Any
 
 import click
 
-from bateia.cli import options, output
+from bateia.cli import output, reading
 from bateia.cli.lookup_options import with_places
 from bateia.compare.lookup_versions import compare_versions
 from bateia.core.errors import BateiaError
@@ -33,20 +34,18 @@ def command() -> None:
     show_default=True,
     help="Refuse a file with more rows.",
 )
-@options.date_order
-@options.decimal_mark
+@reading.flags
 @with_places
 def upload(
     name: str,
     file: Path,
     key: tuple[str, ...],
     max_rows: int,
-    date_order: str | None,
-    decimal_mark: str | None,
     places: Places,
     as_json: bool,
+    **form: Any,
 ) -> None:
-    """Store a CSV or Parquet FILE as a new version. No build reads it until it is pinned.
+    """Store FILE as a new version. No build reads it until it is pinned.
 
     \b
     Example: bateia table upload rates rates.csv --key currency
@@ -56,9 +55,7 @@ def upload(
     if len(key) > 1:
         raise click.UsageError("A table has one --key. Join the parts of a longer key into one column.")
     store = places.store()
-    version, adapted = upload_file(
-        store, name, file, key[0], max_rows=max_rows, date_order=date_order, decimal_mark=decimal_mark
-    )
+    version, adapted = upload_file(store, name, file, key[0], max_rows=max_rows, pin_file=places.pin_file(), **form)
     if as_json:
         return output.print_json({**vars(version), "adapted": adapted})
     output.say(f"Uploaded {name} {version.version}: {_rows(version.rows)}, digest {version.digest}", "green")

@@ -8,7 +8,7 @@ from bateia.cli.diff_sections import losses_and_parts
 from bateia.cli.explain import waiver_section
 from bateia.cli.sections import Section, print_sections
 from bateia.compare.wording import pairs
-from bateia.sink.records import Check
+from bateia.sink.records import Check, Dataset
 from bateia.sink.runs import find_run
 from bateia.sink.trace import Trace, trace
 
@@ -84,6 +84,14 @@ def _other_checks(found: Trace, everything: bool) -> Section:
     return Section("Other checks", lines=[f"{passed} passed{skipped}. --all lists them."] if rest else [])
 
 
+def _input_rows(data: Dataset) -> list[tuple[object, ...]]:
+    """The input, and for a pattern its last files."""
+    files = (data.form or {}).get("files", [])
+    earlier = [(f"  and {len(files) - 10:,} earlier files, which --json lists", *[None] * 4)] * (len(files) > 10)
+    own = [(f"  {file['file']}", file["rows"], file["size"], _short(file["checksum"]), None) for file in files[-10:]]
+    return [(data.path or data.name, data.rows, data.size, _short(data.checksum), _short(data.digest)), *own, *earlier]
+
+
 def _datasets(found: Trace) -> list[Section]:
     inputs, lookups, outputs = ([d for d in found.datasets if d.role == role] for role in ("input", "lookup", "output"))
     forms = [f"{d.name}: {'; '.join(d.form['adapted'])}" for d in inputs if d.form and d.form.get("adapted")]
@@ -98,7 +106,7 @@ def _datasets(found: Trace) -> list[Section]:
         Section(
             "Read",
             ["Input", "Rows", "Bytes", "Checksum", "Digest"],
-            [(d.path or d.name, d.rows, d.size, _short(d.checksum), _short(d.digest)) for d in inputs],
+            [row for data in inputs for row in _input_rows(data)],
             forms,
         ),
         Section(

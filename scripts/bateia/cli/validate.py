@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from bateia.authoring.validation import Validation, validate
-from bateia.cli import options, output
+from bateia.cli import options, output, reading
 from bateia.cli.build import live_progress
 from bateia.core.errors import DataError
 
@@ -37,11 +37,10 @@ _HEADLINES = {"pass": ("Passed", "green"), "warn": ("Passed with findings", "yel
 )
 @options.warehouse
 @options.project_dir
-@options.date_order
-@options.decimal_mark
+@reading.flags
 @options.as_json
 def command(as_json: bool, **settings: Any) -> None:
-    """Check a CSV file, a Parquet file or a warehouse table against rules."""
+    """Check a file or a warehouse table against rules."""
     try:
         with live_progress() as on_progress:
             result = validate(on_progress=on_progress, **settings)
@@ -67,6 +66,7 @@ def _print(given: str, result: Validation) -> None:
         output.say(f"\n{result.error}")
     if result.status == "warn" and counts["fail"]:
         output.say("\nfail_on_error is off, so only a critical rule stops the data. The rows that failed are tagged.")
+    reading.say_notes(given, result.adapted)
     if result.ignored:
         output.say(f"\nIgnored in the rules: {', '.join(result.ignored)}.", "dim")
     if result.files:

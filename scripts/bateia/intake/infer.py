@@ -42,6 +42,7 @@ def infer_contract(
     only: Collection[str] | None = None,
     nested_as_text: bool = False,
     by_name: bool = True,
+    quarantine: bool = False,
     as_first_released: bool = False,
     **form: Unpack[Form],
 ) -> Contract:
@@ -49,7 +50,8 @@ def infer_contract(
 
     `kin` are more files of the same table. With `only`, the other columns of a text file stay text. `nested_as_text`
     accepts Parquet's lists and structs. Without `by_name`, whole numbers are numbers even in a column named `zip`.
-    `as_first_released` gives the types that pins made by the first release hold.
+    With `quarantine`, rows of the wrong width are passed over. `as_first_released` gives the types that pins
+    made by the first release hold.
     Raises DataError for a file that cannot be read, or whose header, dates or numbers could be read two ways.
     """
     path, settings = Path(path), Settings(**form).over(Settings(totals="keep" if as_first_released else None))
@@ -58,6 +60,7 @@ def infer_contract(
     try:
         with scratch_folder() as scratch, target.trial() as target:
             file = Source(path, settings).open(con, None, scratch, trusting=as_first_released)
+            file = replace(file, sets_aside=quarantine) if isinstance(file, TextFile) else file
             if isinstance(file, ParquetFile) and all(_stored_alike(con, file, other) for other in kin):
                 names = _names(file)
                 columns = [Column(names[place], type_) for place, type_ in _stored_types(file, nested_as_text).items()]
@@ -70,7 +73,7 @@ def infer_contract(
                 wanted = [p for p, name in enumerate(texts.names) if only is None or key(name) in map(key, only)]
                 contract = _contract(texts, wanted, optional, file, stem(path))
                 if settings.totals == "skip":
-                    _drop_totals(texts, paths, contract)
+                    _drop_totals(texts, paths, replace(contract, quarantine=quarantine))
                     contract = _contract(texts, wanted, optional, file, stem(path))
     except Unreadable as error:
         raise DataError(error.fault(path.name).message) from error
@@ -135,7 +138,7 @@ def _texts(target: Target, file: TextFile) -> tuple[Texts, set[int]]:
     places = {f"c{place}": place for place in range(len(names))}
     target = replace(target, columns=[Column(column, "text") for column in places])
     outcome = file.read(target, places)
-    _refuse(outcome.faults)
+    _refuse([fault for fault in outcome.faults if fault.kind != "value"])
     if not outcome.rows:
         raise no_rows()
     return Texts(target, names, [replace(cells, raw=raw) for raw, cells in file.cells(places).items()]), set()
@@ -198,7 +201,7 @@ def _drop_totals(texts: Texts, paths: list[Path], contract: Contract) -> None:
     with replace(texts.target, columns=contract.columns).trial() as kept:
         kept = replace(kept, manner=replace(kept.manner, settings=contract.settings))
         report = load_many(kept, found, contract) if found[1:] else load_one(kept, found[0], contract)[0]
-        _refuse(report.faults)
+        _refuse([fault for fault in report.faults if fault.kind != "value"])
         place = "_source_file, _source_line"
         texts.target.create(f"from {texts.target.table} semi join {kept.table} using ({place}) order by {place}")
 

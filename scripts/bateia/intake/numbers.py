@@ -106,7 +106,11 @@ class Numbers(Reader):
         choices += [] if outvoted or self.manner.apart else [own or elsewhere]
         self.mark = next((min(marks) for marks in choices if len(marks) == 1), None)
         by_custom = undecided == {""} and self.cells.separator == "," and self._holds_three_decimals
-        plainly = own <= given and (elsewhere <= given or not self.manner.inferred) if given else by_custom and elsewhere <= {"point"}
+        plainly = (
+            own <= given and (elsewhere <= given or not self.manner.inferred)
+            if given
+            else by_custom and elsewhere <= {"point"}
+        )
         self.leaned = bool(undecided) and not self.cells.native and not plainly
         if by_custom and not (self.mark or own):
             self.mark = "point"

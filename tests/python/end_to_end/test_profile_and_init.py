@@ -133,9 +133,9 @@ def test_a_new_project_builds_with_plain_dbt_and_sets_bad_rows_aside(shop):
     assert shop.json("build")["status"] == "published"
     assert shop.sql('select order_id, _failed_rules from published."2018_orders_final_rejected" order by 1') == [
         (11, ["amount_r_between"]),
-        (21, ["kind_x_one_of"]),
         (31, ["customer_id_relationship"]),
     ]
+    assert shop.sql("select order_id from published.stg_2018_orders_final where len(_warnings) > 0") == [(21,)]
 
 
 def test_relationships_never_form_a_circle(tmp_path):

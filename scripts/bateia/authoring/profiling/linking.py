@@ -39,11 +39,16 @@ def _singular(name: str) -> str:
 
 
 def _points_at(column: ColumnProfile, parent: str, key: ColumnProfile) -> bool:
-    """`customer_id` and `billing_customer_id` point at `customer_id`, and at `id` in customers."""
+    """`customer_id` and `billing_customer_id` point at `customer_id`, and at `id` in customers.
+
+    Letter case and spacing do not count: so does `CUSTOMERID`.
+    """
     general = key.name in ("id", "key", "code", "name", "date")
     ends = {_singular(parent), _singular(parent.split("_")[-1]), parent.removesuffix("es")}
     wanted = {name for end in ends for name in (f"{end}_{key.name}", end)} if general else {key.name}
-    return column.type == key.type and any(f"_{column.name}".endswith(f"_{name}") for name in wanted)
+    words = column.name.split("_")
+    endings = {"".join(words[at:]) for at in range(len(words))}
+    return column.type == key.type and any(name.replace("_", "") in endings for name in wanted)
 
 
 def _relationship(

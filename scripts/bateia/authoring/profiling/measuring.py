@@ -45,12 +45,14 @@ class ColumnProfile:
 
 @dataclass(frozen=True)
 class Profile:
-    """`table` holds the rows for as long as the workspace is open."""
+    """`table` holds the rows for as long as the workspace is open. A file also has a contract and notes."""
 
     data: Data
     table: str
     rows: int
     columns: list[ColumnProfile]
+    contract: intake.Contract | None = None
+    notes: tuple[str, ...] = ()
 
 
 @contextmanager
@@ -63,17 +65,21 @@ def workspace() -> Iterator[DuckDBPyConnection]:
 def measure(con: DuckDBPyConnection, data: Data, name: str, form: Form) -> Profile:
     """Load the data as the table `name`, and measure it. Raises DataError for a file that cannot be read."""
     table = sql.name("memory", "main", name)
+    contract, notes = None, []
     if data.table:
         data.copy_table(con, table)
         described = con.execute(f"describe {table}").fetchall()
         types = {row[0]: _type_name(row[1].lower()) for row in described if row[0] not in ADDED_COLUMNS}
     else:
-        contract = intake.infer_contract(con, data.path, nested_as_text=True, **form)
-        if faults := intake.load_file(con, data.path, contract, table, **form).faults:
-            raise DataError("\n".join(fault.message for fault in faults))
+        contract = intake.infer_contract(con, data.path, kin=data.kin, nested_as_text=True, **form)
+        report = intake.load_files(con, [data.path, *data.kin], contract, table)
+        if report.faults:
+            raise DataError("\n".join(fault.message for fault in report.faults))
+        notes = report.form["adapted"]
         types = {column.name: column.type for column in contract.columns if column.name not in ADDED_COLUMNS}
     rows = con.execute(f"select count(*) from {table}").fetchall()[0][0]
-    return Profile(data, table, rows, [_column(con, table, column, type_) for column, type_ in types.items()])
+    columns = [_column(con, table, column, type_) for column, type_ in types.items()]
+    return Profile(data, table, rows, columns, contract, tuple(notes))
 
 
 def _type_name(stored: str) -> str:

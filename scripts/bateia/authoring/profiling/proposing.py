@@ -46,7 +46,7 @@ def propose(con: DuckDBPyConnection, profile: Profile) -> list[Proposal]:
     key, rows = _key(con, profile), counted(profile.rows, "row")
     proposals = [Proposal(Rule("row_count", None, {"min": 1}), f"There are {rows}.")] if profile.data.table else []
     if len(key) > 1:
-        evidence = f"No two of the {rows} share both, and neither is unique alone."
+        evidence = f"No two of the {rows} share {'both' if len(key) == 2 else 'all three'}."
         proposals.append(Proposal(Rule("unique", None, {"columns": escape(key)}), evidence, True))
     for column in profile.columns:
         in_key = column.name in key
@@ -88,7 +88,11 @@ def _is_prose(column: ColumnProfile) -> bool:
 
 def _key(con: DuckDBPyConnection, profile: Profile) -> list[str]:
     """An id or a first column that is unique, else an id with a second column that makes it so."""
-    full = [c for c in profile.columns if not c.nulls and c.type in ("text", "integer", "date", "timestamp")]
+    full = [
+        c for c in profile.columns if not c.nulls and c.type in ("text", "integer", "date", "timestamp", "timestamptz")
+    ]
+    if links := _links(profile, full):
+        return links if _is_unique(con, profile, links) else []
     for column in full:
         first = column is profile.columns[0] and (column.most_spaces or 0) <= 4
         named = _is_id(column) or (first and _is_code(column))
@@ -103,17 +107,37 @@ def _key(con: DuckDBPyConnection, profile: Profile) -> list[str]:
     pairs.sort(key=lambda pair: (not _says(pair[1], "position"), sum(map(profile.columns.index, pair))))
     for pair in pairs[:_MOST_KEY_TRIALS]:
         names = [column.name for column in profile.columns if column in pair]
-        if max(column.distinct for column in pair) < profile.rows <= pair[0].distinct * pair[1].distinct:
-            query = f"select count(*) from (select distinct {', '.join(map(sql.name, names))} from {profile.table})"
-            if con.execute(query).fetchall()[0][0] == profile.rows:
-                return names
+        possible = max(column.distinct for column in pair) < profile.rows <= pair[0].distinct * pair[1].distinct
+        if possible and _is_unique(con, profile, names):
+            return names
+    for some in (ids[:2], ids[:3]):
+        if len(some) > 1 and _is_unique(con, profile, names := [column.name for column in some]):
+            return names
     return []
+
+
+def _links(profile: Profile, full: list[ColumnProfile]) -> list[str]:
+    """The two columns of a table that only joins two others, such as `student, course` or `order_tags`."""
+    if len(profile.columns) != 2 or len(full) != 2 or any(_is_own_id(column, profile) for column in full):
+        return []
+    named = all(_is_id(column) or _is_code(column) for column in full)
+    repeated = all(column.type == "text" and 1 < column.distinct < profile.rows for column in full)
+    return [column.name for column in full] if named or repeated else []
+
+
+def _is_unique(con: DuckDBPyConnection, profile: Profile, names: list[str]) -> bool:
+    query = f"select count(*) from (select distinct {', '.join(map(sql.name, names))} from {profile.table})"
+    return bool(con.execute(query).fetchall()[0][0] == profile.rows)
+
+
+def _is_own_id(column: ColumnProfile, profile: Profile) -> bool:
+    own = plain_name(profile.data.name).rstrip("s").replace("_", "")
+    return own in plain_name(column.name).replace("_", "") or _words(column) == ["id"]
 
 
 def _follows_a_repeated_id(column: ColumnProfile, profile: Profile) -> bool:
     """In a small file, a reference to another table may be unique by chance. The table's own id comes first."""
-    own = plain_name(profile.data.name).rstrip("s") in plain_name(column.name) or _words(column) == ["id"]
-    return not own and any(map(_is_id, profile.columns[: profile.columns.index(column)]))
+    return not _is_own_id(column, profile) and any(map(_is_id, profile.columns[: profile.columns.index(column)]))
 
 
 def _values_rule(column: ColumnProfile, count: int, is_key: bool) -> Proposal | None:

@@ -4,9 +4,10 @@ from typing import Any
 
 import yaml
 
-from bateia.authoring.declaring import escape
+from bateia.authoring.declaring import Rule, escape
 from bateia.authoring.profiling.measuring import ColumnProfile, Profile
 from bateia.authoring.profiling.proposing import Proposal
+from bateia.intake import Column, Contract
 from bateia.intake.report import printable, shown
 
 # What a contract or the `columns` rule can say. A list or a struct is left untyped.
@@ -17,15 +18,34 @@ _STYLE: dict[str, Any] = {"sort_keys": False, "allow_unicode": True}
 def rules_file(profile: Profile, proposals: list[Proposal]) -> str:
     """A bare entry, for `bateia validate`."""
     heading = comment(f"Proposed from the {profile.rows:,} rows of {profile.data}. Keep what must always hold.")
+    if profile.contract:
+        reading = Rule("contract", None, contract_arguments(profile.contract))
+        proposals = [Proposal(reading, "How the file was read, so that the next is read the same way."), *proposals]
     return "\n".join([heading, *entry_body(profile, proposals, types=True)]) + "\n"
+
+
+def contract_arguments(contract: Contract) -> dict[str, Any]:
+    """The arguments of `bateia.contract` that say what was set or proved."""
+    settings = contract.settings.given()
+    named = {"header_line": "none"} if settings.get("header_line") == 0 else {}
+    named |= {"separator": "tab"} if settings.get("separator") == "\t" else {}
+    return {"inferred": True} | {name: escape(value) for name, value in (settings | named).items()}
+
+
+def column_settings(column: Column) -> dict[str, Any]:
+    """What goes under a column's `meta.bateia`."""
+    return column.reading | ({"optional": True} if column.optional else {})
 
 
 def entry_body(profile: Profile, proposals: list[Proposal], *, types: bool) -> list[str]:
     """The lines of an entry's `data_tests` and `columns`."""
     lines = [*_tests([one for one in proposals if not one.rule.column]), "columns:"]
+    settings = {c.name: column_settings(c) for c in profile.contract.columns} if profile.contract and types else {}
     for column in profile.columns:
         typed = types and column.type.split("(")[0] in _TYPES and not column.type.endswith("]")
         own = [f"data_type: {inline(column.type, alone=True)}"] if typed else []
+        if settings.get(column.name):
+            own.append(f"config: {inline({'meta': {'bateia': settings[column.name]}})}")
         own += _tests([one for one in proposals if one.rule.column == column.name])
         lines += [f"  {comment(_summary(column))}", f"  - name: {inline(escape(column.name))}", *indent(own, 4)]
     return lines

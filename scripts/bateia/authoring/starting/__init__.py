@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bateia.authoring.data_at_rest import Form
-from bateia.authoring.starting import layout, tables
+from bateia.authoring.starting import families, layout, tables
 from bateia.core.errors import BateiaError
 from bateia.dbt.project import bundled_folder
+from bateia.intake.finding import stem
 
 OLIST_PARTS = ("dbt_project.yml", "profiles.yml", ".dbtignore", "analyses", "macros", "models", "seeds", "tests")
-_DATA_FILE = re.compile(r"(?i)\.(csv|tsv|csv\.gz|tsv\.gz|parquet)$")
+_DATA_FILE = re.compile(r"(?i)\.((csv|tsv|jsonl|ndjson)(\.gz)?|parquet|xlsx)$")
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class StartedTable:
     key: list[str]
     rules: int
     parents: list[str]
+    adapted: list[str]
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Started:
     folder: Path
     tables: list[StartedTable]
     skipped: list[str]
+    unreadable: list[str]
 
 
 def copy_olist(folder: Path) -> Started:
@@ -39,7 +42,7 @@ def copy_olist(folder: Path) -> Started:
         files |= _files_in(root / part, part)
     files = {name: path for name, path in files.items() if not name.startswith("tests/python/")}
     _write(folder, files | {".gitignore": layout.GITIGNORE})
-    return Started(folder.resolve(), [], [])
+    return Started(folder.resolve(), [], [], [])
 
 
 def start_from_files(folder: Path, data_dir: Path, form: Form) -> Started:
@@ -48,20 +51,27 @@ def start_from_files(folder: Path, data_dir: Path, form: Form) -> Started:
     folder, data_dir = folder.resolve(), data_dir.resolve()
     visible = [path for path in sorted(data_dir.iterdir()) if path.is_file() and not path.name.startswith((".", "~$"))]
     paths = [path for path in visible if _DATA_FILE.search(path.name)]
+    # A workbook beside a file of its name is what that file was saved from.
+    saved = {stem(path).lower() for path in paths if path.suffix.lower() != ".xlsx"}
+    paths = [path for path in paths if path.suffix.lower() != ".xlsx" or stem(path).lower() not in saved]
     if not paths:
-        raise BateiaError(f"{data_dir} holds no .csv, .tsv, .csv.gz or .parquet file. Check --from.")
+        raise BateiaError(f"{data_dir} holds no .csv, .tsv, .csv.gz, .parquet, .xlsx or .jsonl file. Check --from.")
     if data_dir.is_relative_to(folder / "seeds"):
         raise BateiaError(f"The project needs {folder / 'seeds'} for itself. Move the files to another folder.")
 
-    found = tables.study(paths, form)
+    found, unreadable = tables.study(families.group(paths, visible, form), form)
     place = data_dir.relative_to(folder) if data_dir.is_relative_to(folder) else data_dir
     files: dict[str, Path | str] = dict(layout.project_files(folder.name, place, form, found))
     _write(folder, files | _files_in(bundled_folder() / "macros", layout.PACKAGE_FOLDER), also=[layout.INSTALLED])
     _install_package(folder)
     summaries = [
-        StartedTable(str(t.profile.data), t.model, t.profile.rows, t.key, len(t.proposals), t.parents) for t in found
+        StartedTable(
+            str(t.profile.data), t.model, t.profile.rows, t.key, len(t.proposals), t.parents, list(t.profile.notes)
+        )
+        for t in found
     ]
-    return Started(folder, summaries, [path.name for path in visible if path not in paths])
+    read = {path.name for path in paths} - set(unreadable)
+    return Started(folder, summaries, [path.name for path in visible if path.name not in read], [*unreadable.values()])
 
 
 def _files_in(source: Path, name: str) -> dict[str, Path]:

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from bateia.authoring.data_at_rest import Form
 from bateia.authoring.declaring import SEED_SHIM, escape, plain_name
-from bateia.authoring.profiling.writing import entry_body, indent, inline
-from bateia.authoring.starting.tables import Table
+from bateia.authoring.profiling.writing import column_settings, contract_arguments, entry_body, indent, inline
+from bateia.authoring.starting.tables import Table, amounts
 
 PACKAGE_FOLDER = "vendor/bateia"
 INSTALLED = "dbt_packages/bateia"
@@ -52,8 +52,8 @@ def project_files(folder_name: str, data_dir: Path, form: Form, tables: list[Tab
     # A project's name is also a name in Jinja, where a bare `model` or `target` would hide dbt's own.
     name = f"{plain_name(folder_name, 'my')}_project"
     name = name if name.isascii() and name.isidentifier() else "my_project"
-    settings = {"data_dir": str(data_dir)} | {setting: value for setting, value in form.items() if value}
-    lines = [f"  {setting}: {inline(escape(value))}" for setting, value in settings.items()]
+    settings = {"data_dir": str(data_dir)} | {name: form.get(name) for name in ("date_order", "decimal_mark")}
+    lines = [f"  {setting}: {inline(escape(value))}" for setting, value in settings.items() if value]
     files = {
         "dbt_project.yml": _PROJECT.format(name=name, settings="\n".join(lines)),
         "profiles.yml": _PROFILES.format(name=name),
@@ -78,14 +78,17 @@ def _contract(table: Table) -> list[str]:
     path = table.profile.data.path
     namesakes = [other for other in path.parent.iterdir() if other.name.lower().startswith(f"{table.name}.")]
     found_by_name = namesakes == [path] and path.name.lower()[len(table.name) :] in (".csv", ".csv.gz", ".parquet")
-    test = "bateia.contract" if found_by_name else {"bateia.contract": {"arguments": {"file": escape(path.name)}}}
-    lines = [f"- name: {inline(table.name)}", f"  data_tests: {inline([test])}", "  columns:"]
+    contract, file = table.profile.contract, str(table.profile.data)
+    assert contract
+    arguments = ({} if found_by_name else {"file": escape(file)}) | contract_arguments(contract)
+    lines = [f"- name: {inline(table.name)}", "  data_tests:", "    - bateia.contract:"]
+    lines += [f"        arguments: {inline(arguments)}", "  columns:"]
+    settings = {column.name: column_settings(column) for column in contract.columns}
     for column in table.profile.columns:
         header = table.headers[column.name]
-        spelled = (
-            {} if header.lower() == column.name else {"config": {"meta": {"bateia": {"spellings": [escape(header)]}}}}
-        )
-        lines.append(f"    - {inline({'name': column.name, 'data_type': column.type} | spelled)}")
+        own = ({} if header.lower() == column.name else {"spellings": [escape(header)]}) | settings[header]
+        config = {"config": {"meta": {"bateia": own}}} if own else {}
+        lines.append(f"    - {inline({'name': column.name, 'data_type': column.type} | config)}")
     return indent(lines, 2)
 
 
@@ -109,6 +112,7 @@ def _tagged(table: Table) -> str:
 
 def _rules(table: Table) -> str:
     description = f"One row for each {' and '.join(table.key) or 'row of the file'} that was kept."
+    money = {"bateia_amount": amounts(table.profile)} if amounts(table.profile) else {}
     return _text(
         [
             "models:",
@@ -116,7 +120,7 @@ def _rules(table: Table) -> str:
             f"    description: {inline(description, alone=True)}",
             "    config:",
             "      materialized: view",
-            "      meta: {bateia_publish: true}",
+            f"      meta: {inline({'bateia_publish': True} | money)}",
             *indent(entry_body(table.profile, table.proposals, types=False), 4),
         ]
     )

@@ -2,7 +2,6 @@
 
 import dataclasses
 from dataclasses import dataclass
-from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
@@ -13,8 +12,11 @@ from bateia.authoring.profiling.measuring import Profile, measure, workspace
 from bateia.authoring.profiling.proposing import Proposal, propose
 from bateia.core import sql
 from bateia.core.errors import DataError
+from bateia.intake import naming
 
 _NODE_NAMES = ("{}", "stg_{}", "{}_tagged", "{}_rejected")
+# A folder of exports often holds a workbook that is no table. It is left out, where any other file must be read.
+_MAY_BE_SKIPPED = ".xlsx"
 
 
 @dataclass(frozen=True)
@@ -39,18 +41,29 @@ class Table:
         ]
 
 
-def study(paths: list[Path], form: Form) -> list[Table]:
-    profiles, headers, faults = {}, {}, []
+def amounts(profile: Profile) -> list[str]:
+    """The columns of money, by their names."""
+    exact = [column.name for column in profile.columns if column.type.startswith("decimal")]
+    return [name for name in exact if naming.is_money(name) and name.isascii() and name.isidentifier()]
+
+
+def study(found: list[Data], form: Form) -> tuple[list[Table], dict[str, str]]:
+    """The tables, and by name the files that are left out, each with the reason."""
+    profiles, headers, faults, left_out = {}, {}, [], {}
     taken: set[str] = set()
     with workspace() as con:
-        for path in paths:
-            name = free_name(plain_name(Data(path).name, "file"), taken, _NODE_NAMES)
+        for data in found:
+            name = free_name(plain_name(data.name, "file"), taken, _NODE_NAMES)
             taken |= {shape.format(name) for shape in _NODE_NAMES}
             try:
-                profiles[name], headers[name] = _renamed(con, measure(con, Data(path), name, form))
+                profiles[name], headers[name] = _renamed(con, measure(con, data, name, form))
             except DataError as error:
-                faults.append(str(error))
-        if faults:
+                if data.path.suffix.lower() == _MAY_BE_SKIPPED and not data.kin:
+                    left_out[data.path.name] = str(error)
+                else:
+                    faults.append(str(error))
+        if faults or not profiles:
+            faults += left_out.values()
             raise DataError(
                 "\n".join([*faults, "Nothing was written. Mend these files, or move them out of the folder."])
             )
@@ -64,8 +77,10 @@ def study(paths: list[Path], form: Form) -> list[Table]:
         bare = {column for column in headers[name] if column.isascii() and column.isidentifier()} - keywords
         quoted = [column if column in bare else sql.name(column) for column in headers[name]]
         parents = [f"stg_{one.rule.arguments['to']}" for one in proposals[name] if one.rule.kind == "relationship"]
-        tables.append(Table(name, profile, headers[name], quoted, _routed(name, proposals[name]), sorted({*parents})))
-    return tables
+        tables.append(
+            Table(name, profile, headers[name], quoted, _routed(name, profile, proposals[name]), sorted({*parents}))
+        )
+    return tables, left_out
 
 
 def _renamed(con: DuckDBPyConnection, profile: Profile) -> tuple[Profile, dict[str, str]]:
@@ -79,23 +94,34 @@ def _renamed(con: DuckDBPyConnection, profile: Profile) -> tuple[Profile, dict[s
         headers[name] = column.name
     selected = ", ".join(f"{sql.name(header)} as {sql.name(name)}" for name, header in headers.items())
     columns = [dataclasses.replace(column, name=name) for column, name in zip(profile.columns, headers, strict=True)]
+    # This month's whole amounts say nothing about next month's cents.
+    columns = [
+        dataclasses.replace(c, type="decimal(18,2)")
+        if c.type == "integer" and naming.is_money(c.name) and (c.max_length or 0) < 16
+        else c
+        for c in columns
+    ]
     return dataclasses.replace(profile, table=f"(select {selected} from {profile.table})", columns=columns), headers
 
 
-def _routed(name: str, proposals: list[Proposal]) -> list[Proposal]:
-    """A broken key stops the build. Any other bad row is set aside, up to a cap, and none is ever lost."""
+def _routed(name: str, profile: Profile, proposals: list[Proposal]) -> list[Proposal]:
+    """A broken key stops the build. A list may grow, so it warns. Any other bad row is set aside, up to a cap."""
     routed = []
     for proposal in proposals:
         arguments = dict(proposal.rule.arguments)
         if "to" in arguments:
             arguments["to"] = f"ref('stg_{arguments['to']}')"
         if not proposal.of_key:
-            arguments.setdefault("action", "quarantine")
+            arguments.setdefault("action", "warn" if proposal.rule.kind == "one_of" else "quarantine")
         routed.append(dataclasses.replace(proposal, rule=dataclasses.replace(proposal.rule, arguments=arguments)))
     cap = Rule("max_quarantine_rate", None, {"fail_above": [1, "5%"]})
-    reconcile = Rule("reconcile", None, {"to": f"ref('{name}')", "key": "_source_line"})
+    key = ["_source_file", "_source_line"] if profile.data.pattern else "_source_line"
+    sums = {"sums": amounts(profile)} if amounts(profile) else {}
+    reconcile = Rule("reconcile", None, {"to": f"ref('{name}')", "key": key} | sums)
+    shrunken = Rule("volume_change", None, {"max_drop": "50%"})
     return [
         *routed,
         Proposal(cap, "More than one row and more than 5% set aside is a bad file, not a few bad rows."),
+        Proposal(shrunken, "A file that was cut off between two rows looks whole. Only its size shows it."),
         Proposal(reconcile, "Every row of the file must be kept or set aside, once."),
     ]

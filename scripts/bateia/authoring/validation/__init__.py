@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Unpack
@@ -13,7 +13,7 @@ import duckdb
 
 from bateia.authoring.data_at_rest import Data, Form, find_data
 from bateia.authoring.declaring import free_name, plain_name
-from bateia.authoring.validation import aligning, inputs, outputs, parents, throwaway
+from bateia.authoring.validation import aligning, inputs, outputs, parents, throwaway, yaml_traps
 from bateia.authoring.validation.inputs import Input
 from bateia.authoring.validation.rule_files import read_rules
 from bateia.authoring.validation.rules import Rules
@@ -37,6 +37,7 @@ class Validation:
     error: str | None
     ignored: list[str]
     files: list[Path]
+    adapted: list[str] = field(default_factory=list)
 
 
 def validate(
@@ -72,7 +73,8 @@ def validate(
         try:
             own, *others = _prepare(project, name, data, rules, targets, form)
             throwaway.write_project(project.folder, name, rules, own, others)
-            run = _build(project, rules, rules_file, form, on_progress)
+            run = _build(project, rules, rules_file, on_progress)
+            adapted = outputs.adapted(project.warehouse, run.run_id, own)
         except BaseException:
             if first_use:
                 project.warehouse.unlink(missing_ok=True)
@@ -81,7 +83,7 @@ def validate(
     passed = run.status == "published"
     files = [*outputs.write_rows(out, name, own, passed=passed), project.warehouse] if out else []
     status = "fail" if not passed else "pass" if all(check.status == "pass" for check in run.checks) else "warn"
-    return Validation(status, run.checks, run.run_id, run.error, rules.ignored, files)
+    return Validation(status, run.checks, run.run_id, run.error, rules.ignored, files, adapted + own.notes)
 
 
 def _prepare(
@@ -91,10 +93,14 @@ def _prepare(
     wanted = {data: rules}
     for place, target in targets.items():
         needs = wanted.setdefault(target, Rules())
-        if field := parents.parent_field(rules.rules[place]):
-            needs.need(field)
+        if column := parents.parent_field(rules.rules[place]):
+            needs.need(column)
 
     found: dict[Data, Input] = {}
+    # Another file may share the data's locale, but hardly its layout.
+    shared = Form(
+        encoding=form.get("encoding"), date_order=form.get("date_order"), decimal_mark=form.get("decimal_mark")
+    )
     with duckdb.connect(config={"temp_directory": str(project.folder / "spill")}) as con:
         try:
             con.execute(f'attach {sql.literal(str(project.warehouse))} as "the validation"')
@@ -111,9 +117,10 @@ def _prepare(
             elif one.table:
                 found[one] = inputs.copy_table(con, one, node, "the validation")
             else:
-                found[one] = inputs.describe_file(con, one, node, needs, form)
+                found[one] = inputs.describe_file(con, one, node, needs, form if one == data else shared)
 
     for rule in rules.rules:
+        yaml_traps.choose_values(rule, found[data])
         aligning.align_within(rule, found[data], rules)
     for place, target in targets.items():
         rule = rules.rules[place]
@@ -128,12 +135,11 @@ def _build(
     project: Project,
     rules: Rules,
     rules_file: Path,
-    form: Form,
     on_progress: Callable[[Progress], None] | None,
 ) -> Run:
     settings = {name: os.environ.get(f"BATEIA_{name}") for name in _SHARED_SETTINGS}
     arguments = ["build", "--no-partial-parse", "--no-write-json", "--vars", json.dumps(rules.settings)]
-    outcome = run_dbt(project, arguments, settings | dict(form), on_progress)
+    outcome = run_dbt(project, arguments, settings, on_progress)
     if outcome.run is None or outcome.run.status not in ("published", "stopped"):
         error = (outcome.run and outcome.run.error) or outcome.error or "dbt left no record."
         raise BateiaError(f"The rules in {rules_file} cannot be run: {_without_dbt(error)}")

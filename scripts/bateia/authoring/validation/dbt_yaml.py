@@ -25,6 +25,7 @@ def from_yaml(document: dict[str, Any], data_name: str) -> Rules:
             column = mapping(given, "a column", _COLUMN_KEYS)
             name = unescape(text(column.get("name"), "a column's name"))
             if name not in ADDED_COLUMNS:
+                rules.listed += [name] * (name not in rules.listed)
                 declared = rules.columns.setdefault(name, {})
                 if column.get("data_type"):
                     declared["data_type"] = text(column["data_type"], f"the data_type of {name}")

@@ -18,6 +18,7 @@ from bateia.authoring.validation.rules import Rules
 from bateia.core import sql
 from bateia.core.errors import DataError
 from bateia.intake.header import key
+from bateia.intake.settings import NAMES
 
 TABLES_SCHEMA = "input"
 
@@ -36,6 +37,8 @@ class Input:
     headers: dict[str, str]
     zoned: list[str] = field(default_factory=list)
     loaded: bool = False
+    settings: intake.Settings = field(default_factory=intake.Settings)
+    notes: list[str] = field(default_factory=list)
 
     @property
     def reference(self) -> str:
@@ -73,20 +76,30 @@ def load_for_suite(con: DuckDBPyConnection, data: Data, node: str, rules: Rules,
 
 def describe_file(con: DuckDBPyConnection, data: Data, node: str, rules: Rules, form: Form) -> Input:
     """A contract for all the file's columns, and for those that the rules name and it lacks."""
+    arguments = rules.contract.arguments if rules.contract else {}
+    written = {name: unescape(str(value)) for name, value in arguments.items() if name in NAMES and value is not None}
+    settings = intake.Settings(**form).over(intake.Settings(**written))  # type: ignore[arg-type]
+    # No later file is read by these types, so a column's name is no reason to keep whole numbers as text.
+    options = settings.given() | {"by_name": False, "quarantine": arguments.get("action") == "quarantine"}
     try:
-        found = intake.infer_contract(con, data.path, nested_as_text=True, **form)
+        found = intake.infer_contract(con, data.path, nested_as_text=True, **options)
     except DataError:
         # A column that could be read two ways is no obstacle unless a rule needs its type from the file.
-        found = intake.infer_contract(con, data.path, only=_needing_types(rules), **form)
+        found = intake.infer_contract(con, data.path, only=_needing_types(rules), **options)
 
     columns, headers = {}, {}
     left = dict(rules.columns)
-    for column in found.columns:
-        name = _claim(column.name, left, [other.name for other in found.columns]) or column.name
+    by_place = settings.header_line == 0 and len(rules.listed) == len(found.columns)
+    for place, column in enumerate(found.columns):
+        name = _claim(column.name, left, [other.name for other in found.columns])
+        name = name or (rules.listed[place] if by_place else column.name)
         spelled = [own for own in left if own.lower() == name.lower()]
         declared = {setting: value for own in spelled for setting, value in left.pop(own).items()}
         reads = {read for own in spelled for read in rules.reads.get(own, ())}
         columns[name], headers[name] = {"data_type": _type(column.type, reads)} | declared, column.name
+        if column.reading:
+            own = declared.get("config", {}).get("meta", {}).get("bateia", {})
+            columns[name]["config"] = {"meta": {"bateia": column.reading | own}}
     for name, declared in left.items():
         if name not in intake.contract.BOOKKEEPING and name.lower() not in map(str.lower, columns):
             columns[name] = {"data_type": _type("text", rules.reads.get(name, set()))} | declared
@@ -94,7 +107,23 @@ def describe_file(con: DuckDBPyConnection, data: Data, node: str, rules: Rules, 
         columns = {name: column for name, column in columns.items() if name in rules.columns}
     stored = _zoned_headers(con, data)
     zoned = [n for n in columns if headers.get(n) in stored and "data_type" not in rules.columns.get(n, {})]
-    return Input(data, node, columns | {name: {"data_type": "text"} for name in zoned}, headers, zoned)
+    columns |= {name: {"data_type": "text"} for name in zoned}
+    # What the rules declare, or read as something else, needs no word on how it was inferred.
+    settled = [
+        headers[n]
+        for n in headers
+        if n in columns and (columns[n]["data_type"] != "text" or "data_type" in rules.columns.get(n, {}))
+    ]
+    notes = [note for note in found.notes if not note.startswith(tuple(f"{name} stays text" for name in settled))]
+    notes = [note for note in notes if not any(_is_heeded(note, headers[n], columns.get(n, {})) for n in headers)]
+    return Input(data, node, columns, headers, zoned, settings=found.settings, notes=notes)
+
+
+def _is_heeded(note: str, header: str, column: dict[str, Any]) -> bool:
+    """Whether the note hints at `null_words` for a column that has them."""
+    return f" in {header} is read as a word" in note and "null_words" in column.get("config", {}).get("meta", {}).get(
+        "bateia", {}
+    )
 
 
 def _zoned_headers(con: DuckDBPyConnection, data: Data) -> list[str]:

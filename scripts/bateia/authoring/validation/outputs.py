@@ -1,5 +1,6 @@
 """The folder of `--out`: the rows as CSV files, and the warehouse that holds the record."""
 
+import dataclasses
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -42,6 +43,15 @@ def _is_ours(record: Path) -> bool:
         raise
 
 
+def adapted(record: Path, run_id: str, own: Input) -> list[str]:
+    """What was adapted to read the data."""
+    with warehouse.connect(record) as con:
+        query = (
+            "select form ->> '$.adapted[*]' from quality.datasets where run_id = ? and name = ? and form is not null"
+        )
+        return [note for (notes,) in con.execute(query, [run_id, own.node]).fetchall() for note in notes]
+
+
 def write_rows(folder: Path, name: str, own: Input, *, passed: bool) -> list[Path]:
     """Write the rows with the values that the file has. Data that failed has no kept rows to hand on."""
     with warehouse.connect(folder / DEFAULT_WAREHOUSE) as con:
@@ -77,10 +87,15 @@ def write_rows(folder: Path, name: str, own: Input, *, passed: bool) -> list[Pat
 def _original_columns(con: duckdb.DuckDBPyConnection, own: Input) -> list[str]:
     headers = [header for header in own.headers.values() if header not in TAG_COLUMNS]
     contract = intake.Contract(own.node, tuple(intake.Column(header, "text") for header in headers))
+    contract = dataclasses.replace(contract, settings=own.settings, quarantine=True)
     report = intake.load_file(con, own.data.path, contract, "memory.original")
     checksum = (
         "select max_by(checksum, started_at) from quality.datasets join quality.runs using (run_id) where name = ?"
     )
-    if report.faults or con.execute(checksum, [own.node]).fetchall() != [(report.checksum,)]:
+    if any(fault.kind != "value" for fault in report.faults) or con.execute(checksum, [own.node]).fetchall() != [
+        (report.checksum,)
+    ]:
         raise BateiaError(f"{own.data} changed while it was being checked. Validate it again.")
-    return [f"original.{sql.name(header)}" for header in headers]
+    # A row of the wrong width has no values, only its text.
+    ragged = ["original._bad_values ->> '_row' as _row"] if report.faults else []
+    return [*(f"original.{sql.name(header)}" for header in headers), *ragged]

@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from bateia.authoring.validation import acons, dbt_yaml, suites
+from bateia.authoring.validation import acons, dbt_yaml, suites, yaml_traps
 from bateia.authoring.validation.rules import Rules
 from bateia.core.errors import BateiaError
 
@@ -53,7 +53,7 @@ def _once_each(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
     return found
 
 
-class _OnceEachLoader(yaml.SafeLoader):
+class _OnceEachLoader(yaml_traps.Loader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         _once_each([(key.value, None) for key, _ in node.value if isinstance(key, yaml.ScalarNode)])
         return super().construct_mapping(node, deep)

@@ -68,7 +68,7 @@ def write_project(folder: Path, name: str, rules: Rules, own: Input, parents: li
 
 
 def _seed(file: Input, contract: Rule | None) -> dict[str, Any]:
-    arguments = (contract.arguments if contract else {}) | {"file": escape(str(file.data.path))}
+    arguments = (contract.arguments if contract else {}) | escape(file.settings.given() | {"file": str(file.data.path)})
     return {
         "name": file.node,
         "config": {"meta": {"_contract_inferred": contract is None}},

@@ -65,6 +65,8 @@ def load(
 
 
 def _fits(column: intake.Column, stored: str) -> bool:
+    if column.zoned:
+        return False
     if column.sql_type == "VARCHAR":
         return stored == "VARCHAR"
     same = stored == column.sql_type != "TIME" or (column.sql_type == "BIGINT" and stored in _INTEGERS)

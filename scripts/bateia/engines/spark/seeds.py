@@ -10,7 +10,7 @@ from pyspark.sql import SparkSession
 from bateia.core import sql
 from bateia.core.errors import BateiaError
 from bateia.engines.spark import parquet, session
-from bateia.intake import seeds
+from bateia.intake import finding, seeds
 
 
 def load_seed(spark: SparkSession, inputs: Path, con: DuckDBPyConnection, table: str, **seed: Any) -> dict[str, Any]:
@@ -36,7 +36,7 @@ def load_seed(spark: SparkSession, inputs: Path, con: DuckDBPyConnection, table:
 
 def _parquet_file(folder: Path, name: str, file: str | None) -> Path | None:
     """The seed's file, if there is just one, and it is Parquet at a path that Spark takes as it is."""
-    if not folder.is_dir():
+    if not folder.is_dir() or finding.is_pattern(file):
         return None
     found = [path for path in folder.iterdir() if seeds.is_file_of(path.name, name, file)]
     if len(found) != 1 or found[0].suffix.lower() != ".parquet" or not found[0].is_file():
