@@ -12,7 +12,7 @@
 {#- A macro or run-time value in a test's arguments, if there is one. dbt renders those only when it runs the test. -#}
 {% macro _late_value(test) %}
     {% set arguments = dict(test.test_metadata.kwargs, model=none, column_name=none) %}
-    {% for code in modules.re.findall('[{][{%].*?[}%][}]', tojson(arguments).replace('\\"', '"')) %}
+    {% for code in modules.re.findall('[{][{%].*?[}%][}]', (arguments | string).replace("\\'", "'")) %}
         {% set bare = modules.re.sub('\'[^\']*\'|"[^"]*"|[|] *\\w+', '', code) %}
         {% for name in modules.re.findall('(?<![\\w.])(run_started_at|invocation_id|[A-Za-z_][\\w.]*(?=[(]))', bare)
             if name not in ['var', 'env_var', 'ref', 'source', 'range', 'dict', 'tojson', 'fromjson'] and not name.startswith('target.') %}
@@ -30,7 +30,7 @@
 
 {#- Refuses an argument that is neither the rule's own nor shared by all rules. -#}
 {% macro _known_arguments(options, own) %}
-    {% set shared = ['action', 'warn_above', 'fail_above', 'critical', 'nulls'] %}
+    {% set shared = ['action', 'warn_above', 'fail_above', 'critical', 'nulls', 'waive'] %}
     {% for name in options if name not in shared %}
         {% do bateia._require(name != 'column_name', 'declare it on the table, not under a column.') %}
         {% do bateia._bad_argument(bateia._unknown('argument', name, own + shared + ['name', 'description', 'where'])) %}

@@ -22,6 +22,10 @@
         'nulls': bateia._choice('value of nulls', options.get('nulls', 'pass'), ['pass', 'fail']),
         'limits': bateia._limits(action, options.get('warn_above'), options.get('fail_above')),
     }, **more) %}
+    {% if options.get('waive') is not none %}
+        {% do bateia._require('passes' in more, 'only a rule on single rows can be waived.') %}
+        {% do rule.update(waivers=bateia._declared_waivers(options.waive)) %}
+    {% endif %}
     {% if execute %}{{ return(dict(bateia._project().rules[model.unique_id], **rule)) }}{% endif %}
 
     {% set own = modules.re.findall('[(,](severity|error_if|warn_if|fail_calc|limit|where)=', model.raw_code) %}

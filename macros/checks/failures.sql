@@ -39,7 +39,7 @@
 {% macro _pairs(columns) %}
     {% set pairs = [] %}
     {% for column in columns %}
-        {% do pairs.append(bateia._literal(column ~ '=') ~ ' || coalesce(' ~ bateia._text(bateia._name(column)) ~ ", 'null')") %}
+        {% do pairs.append(bateia._literal(column ~ '=') ~ ' || coalesce(' ~ bateia._recordable(column) ~ ", 'null')") %}
     {% endfor %}
     {{ return('(' ~ pairs | join(" || ', ' || ") ~ ')' if pairs else bateia._text('null')) }}
 {% endmacro %}
@@ -48,7 +48,7 @@
 {#- SQL for a JSON object of texts, so that no digit is lost. -#}
 {% macro _row_json(columns) %}
     {% set items = [] %}
-    {% for column in columns %}{% do items.extend([bateia._literal(column), bateia._text(bateia._name(column))]) %}{% endfor %}
+    {% for column in columns %}{% do items.extend([bateia._literal(column), bateia._recordable(column)]) %}{% endfor %}
     {{ return(bateia._json_object(items) if items else bateia._text('null')) }}
 {% endmacro %}
 

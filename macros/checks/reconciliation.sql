@@ -95,7 +95,8 @@
         select
             {{ bateia._pairs(key) }} as row_key,
             {{ bateia._row_json(key) }} as key_json,
-            {{ bateia._text(measure.read) }} || ' read, ' || {{ bateia._text(measure.arrived) }} || ' arrived' as found
+            {{ bateia._literal(bateia._mask()) if measure.column and bateia._private_among([measure.column])
+                else bateia._text(measure.read) ~ " || ' read, ' || " ~ bateia._text(measure.arrived) ~ " || ' arrived'" }} as found
         from ({{ by_key }}) as by_key
         where {{ measure.read }} <> {{ measure.arrived }}
         order by {% for column in key %}by_key.{{ bateia._name(column) }} nulls last{{ ', ' if not loop.last }}{% endfor %}

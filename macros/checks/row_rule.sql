@@ -15,8 +15,8 @@
     {% if rule.action == 'quarantine' and rule.passes != bateia._project().rules[rule.id].passes %}
         {% do bateia._refuse(bateia._late_fault(rule, 'a value')) %}
     {% endif %}
-    {% set check = bateia._judge_rows([rule])[rule.id][0] %}
-    {% set status = bateia._keep_checks(rule, [check]) %}
+    {% set checks = bateia._judge_rows([rule])[rule.id] %}
+    {% set check, status = checks[0], bateia._keep_checks(rule, checks) %}
     {% if check.status == 'pass' or check.status == 'quarantine'
         and not bateia._exceeds(rule.limits.warn, check.failed_rows, check.total_rows) %}
         {{ return("select 'pass' as _status where 1 = 0") }}
@@ -42,7 +42,7 @@
 {% endmacro %}
 
 
-{#- SQL that is true for the rows of `rows` that break a rule, and never null. They may be `tagged` already. -#}
+{#- SQL that is true for the rows of `rows` that break a rule with no waiver, and never null. They may be `tagged` already. -#}
 {% macro _broken(rule, rows, tagged) %}
     {% set scope, passes = bateia._scope(rule), rule.passes %}
     {% if rule.get('slot') == 'scope' %}
@@ -52,15 +52,17 @@
         {% set passes = passes.replace('<parent>', rows if own else bateia._relation(rule.parent)) %}
     {% endif %}
     {% set broken = 'not coalesce(' ~ passes ~ ', ' ~ bateia._literal(rule.nulls == 'pass') ~ ')' %}
+    {% set broken = broken ~ ' and not ' ~ bateia._waived(rule) if bateia._waived(rule) else broken %}
     {{ return('case when ' ~ scope ~ ' then ' ~ broken ~ ' else false end' if rule.get('where') else '(' ~ broken ~ ')') }}
 {% endmacro %}
 
 
 {#- The checks of row rules on one table, by the rule's id, from one scan of its rows. No tag is trusted. -#}
 {% macro _judge_rows(rules) %}
-    {% set relation, flags, counts, checks = bateia._judged_relation(rules[0]), [], [], {} %}
+    {% set relation, flags, counts, checks, waived = bateia._judged_relation(rules[0]), [], [], {}, {} %}
     {% for rule in rules %}
         {% do bateia._require_fit(rule, relation) %}
+        {% do waived.update({rule.id: bateia._waiver_states(rule, relation)}) %}
         {% set broken, scoped, kept = '_broken_' ~ loop.index, '_scoped_' ~ loop.index, '_kept_' ~ loop.index %}
         {% do flags.extend([bateia._broken(rule, relation, true) ~ ' as ' ~ broken, bateia._scope(rule) ~ ' as ' ~ scoped,
             ('_failed_rules is null' if rule.action == 'quarantine' else 'false') ~ ' as ' ~ kept]) %}
@@ -70,7 +72,9 @@
     {% endfor %}
     {% set found = bateia._query('select ' ~ counts | join(', ') ~ '\nfrom (select ' ~ flags | join(',\n') ~ '\nfrom ' ~ relation ~ ') as flagged')[0] %}
     {% for rule, (failed, total, leaked) in zip(rules, found | map('int') | batch(3)) %}
-        {% do checks.update({rule.id: [bateia._row_check(rule, relation, failed, total, leaked)]}) %}
+        {% set check, waivers = bateia._row_check(rule, relation, failed, total, leaked), waived[rule.id] %}
+        {% do check.update({'facts': tojson({'waivers': waivers})} if waivers or failed else {}) %}
+        {% do checks.update({rule.id: [check] + bateia._waiver_checks(rule, waivers)}) %}
     {% endfor %}
     {{ return(checks) }}
 {% endmacro %}

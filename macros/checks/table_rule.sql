@@ -12,7 +12,7 @@
 
 {% macro _measure(rule) %}
     {% do bateia._require_fit(rule, bateia._relation(rule.table)) %}
-    {{ return(bateia['_measure_' ~ rule.kind](rule, bateia._scoped_rows(rule))) }}
+    {{ return(bateia._mask_figures(rule, bateia['_measure_' ~ rule.kind](rule, bateia._scoped_rows(rule)))) }}
 {% endmacro %}
 
 

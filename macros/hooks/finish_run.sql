@@ -12,6 +12,7 @@
     {% set settings = bateia._settings() %}
     {% do bateia._settle_views(settings.published_schema) %}
     {% if bateia._known_versions() or outcome.get('release') %}{% do bateia._prune(outcome.get('release')) %}{% endif %}
+    {% do bateia._forget_old_rows() %}
     {% do bateia._announce(run, outcome) %}
     {% if outcome.status == 'published' %}{% do bateia._after_switch(invocation_id) %}{% endif %}
 

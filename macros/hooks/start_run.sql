@@ -31,6 +31,7 @@
             'user_name': bateia._user() or environment.get('user'),
             'published_schema': settings.get('published_schema'),
             'partial': bateia._partial_data_flag() or ('--defer' if invocation_args_dict.get('defer') else none),
+            'private_columns': tojson(bateia._attempt(bateia._private).get('value', {}) | sort),
             'selected': none if bateia._is_retry() else tojson(selected | sort),
         }]),
     ]) %}

@@ -25,6 +25,7 @@
         'decimal_mark': bateia._setting('decimal_mark'),
         'comment': false,
     }) %}
+    {% do bateia._mask_report(report, columns | map(attribute='name') | list) %}
     {% do bateia._files_read().update({model.unique_id: report}) %}
 
     {{ run_hooks(post_hooks) }}

@@ -73,7 +73,7 @@
         {% endfor %}
     {% endfor %}
     {% for rule in bateia._tag_rules(node) if project.public.get(node.unique_id) %}
-        {% do texts.append([rule.name, rule.action, rule.nulls, rule.passes, rule.get('where')]) %}
+        {% do texts.append([rule.name, rule.action, rule.nulls, rule.passes, rule.get('where'), bateia._waived(rule)]) %}
     {% endfor %}
     {% set code = texts | join('\n') %}
     {% for name, value in bateia._project_vars() | dictsort if "'" ~ name ~ "'" in code or '"' ~ name ~ '"' in code %}

@@ -35,6 +35,10 @@
         {% elif 'amount_limits' in rule and not bateia._amount_columns(table) %}
             {% do faults.append(subject ~ ' limits money, so the model needs meta.bateia_amount.') %}
         {% endif %}
+        {% for waiver in rule.get('waivers', []) if bateia._private_among(waiver.key) %}
+            {% do faults.append(subject ~ ' has a waiver by the private column ' ~ bateia._private_among(waiver.key)[0]
+                ~ ", whose value dbt's own files would show. Name the row by another column.") %}
+        {% endfor %}
         {% for node in [table, rule.parent] if node and node.config.get('materialized') == 'ephemeral' %}
             {% do faults.append(subject ~ ' cannot read the ephemeral model ' ~ node.name ~ '. Make it a view.') %}
         {% endfor %}

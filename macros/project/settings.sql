@@ -21,6 +21,7 @@
     {% set settings = {} %}
     {% for name, default in [
         ('allow_shrink', false),
+        ('export_records', true),
         ('fail_on_error', true),
         ('fail_on_loss', false),
         ('no_publish', false),
@@ -42,6 +43,7 @@
         ('export_dir', none, '(?s).+', 'a folder'),
         ('export_format', 'parquet', 'parquet|csv', 'parquet or csv'),
         ('keep_releases', 5, '[1-9][0-9]*', 'a whole number from 1'),
+        ('keep_rows_days', none, '[0-9]{1,5}', 'a whole number of days'),
         ('max_failed_checks', none, '(100|[0-9]{1,2}([.][0-9]+)?)%', 'a percentage such as 10%'),
         ('memory_limit', none, '(?i)[0-9.]+ ?[MGT]i?B', 'a size such as 2GB'),
         ('clock', none, '[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9]{2}:[0-9]{2}:[0-9]{2})?', 'like 2018-09-01 12:00:00'),
@@ -55,6 +57,9 @@
         {% endif %}
         {% do settings.update({name: none if value is none else value | string}) %}
     {% endfor %}
+    {% if settings.keep_rows_days and not bateia._has_transactions() %}
+        {% do bateia._refuse('The setting keep_rows_days needs an engine that can delete rows, and ' ~ target.type ~ ' cannot.') %}
+    {% endif %}
     {% if settings.export_dir and not bateia._has_python() %}
         {% do bateia._refuse('The setting export_dir needs the Python package bateia, and '
             ~ '`plugins: [{module: bateia.plugin}]` in the dbt profile.') %}

@@ -2,7 +2,7 @@
     which is the one object that they share. -#}
 {% macro _memo(name) %}{{ return(graph.setdefault('bateia ' ~ invocation_id, {}).setdefault(name, {})) }}{% endmacro %}
 
-{#- Worked out once: see `_project`, `_plan`, `_settings`, `_pins`, `_live`, `_columns`, `_freeze`, `_macro_code` and `_sink_tables`. -#}
+{#- Worked out once: see `_project`, `_plan`, `_settings`, `_pins`, `_live`, `_columns`, `_freeze`, `_macro_code`, `_private` and `_sink_tables`. -#}
 {% macro _known_project() %}{{ return(bateia._memo('project')) }}{% endmacro %}
 {% macro _known_plan() %}{{ return(bateia._memo('plan')) }}{% endmacro %}
 {% macro _known_settings() %}{{ return(bateia._memo('settings')) }}{% endmacro %}
@@ -11,6 +11,7 @@
 {% macro _known_columns() %}{{ return(bateia._memo('columns')) }}{% endmacro %}
 {% macro _known_versions() %}{{ return(bateia._memo('versions')) }}{% endmacro %}
 {% macro _known_code() %}{{ return(bateia._memo('code')) }}{% endmacro %}
+{% macro _known_private() %}{{ return(bateia._memo('private')) }}{% endmacro %}
 {% macro _known_sink() %}{{ return(bateia._memo('sink')) }}{% endmacro %}
 
 {#- The hooks that have run, by name. -#}

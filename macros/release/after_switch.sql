@@ -4,7 +4,8 @@
     {% set settings = bateia._settings() %}
     {% if settings.export_dir %}
         {% set folder = bateia._python('export', {
-            'folder': settings.export_dir, 'file_format': settings.export_format, 'published_schema': settings.published_schema}) %}
+            'folder': settings.export_dir, 'file_format': settings.export_format, 'published_schema': settings.published_schema,
+            'records': settings.export_records}) %}
         {% do bateia._say('Exported to ' ~ folder ~ '.') %}
     {% endif %}
     {% if bateia_after_publish is defined %}

@@ -2,6 +2,7 @@
 
     With `rules_of`, the rules are that public model's. A row that breaks a quarantine rule lists all that it
     broke in `_failed_rules`, and any other row in `_warnings`; the other column is null.
+    A rule that is waived for a kept row is listed there as `<rule>:waived`.
     Without it, the rules are this model's own, and there is only `_warnings`. -#}
 {% macro tag(rows, rules_of=none) %}
     {% if not execute %}
@@ -33,14 +34,20 @@
 
 
 {% macro _tagging(rows, rules, sets_aside) %}
-    {% set flags, names, rejecting, tests = [], [], [], [] %}
+    {% set flags, names, warned, rejecting, tests = [], [], [], [], [] %}
     {% for rule in rules %}
         {#- The columns of `rows` are not known here. None is named after a hash of the rule. -#}
         {% set flag = '_broke_' ~ local_md5(rule.name)[:6] ~ '_' ~ loop.index %}
         {% do flags.append(flag) %}
         {% do tests.append(bateia._broken(rule, rows, false) ~ ' as ' ~ flag) %}
         {% do names.append('case when ' ~ flag ~ ' then ' ~ bateia._literal(rule.name) ~ ' end') %}
+        {% do warned.append(names[-1]) %}
         {% if rule.action == 'quarantine' %}{% do rejecting.append(flag) %}{% endif %}
+        {% if bateia._waived(rule) %}
+            {% do flags.append(flag ~ '_waived') %}
+            {% do tests.append(bateia._broken(dict(rule, waivers=[]), rows, false) ~ ' and ' ~ bateia._waived(rule) ~ ' as ' ~ flags[-1]) %}
+            {% do warned.append('case when ' ~ flags[-1] ~ ' then ' ~ bateia._literal(rule.name ~ ':waived') ~ ' end') %}
+        {% endif %}
     {% endfor %}
     {% set any_broken, rejected = flags | join(' or ') or 'false', rejecting | join(' or ') or 'false' %}
     {% set tags = ['_warnings', '_failed_rules'] %}
@@ -52,7 +59,7 @@ select
     {%- endif %}
     case
         when {{ rejected }} then null
-        when {{ any_broken }} then {{ bateia._list(names) }}
+        when {{ any_broken }} then {{ bateia._list(warned) }}
         else {{ bateia._list([]) }}
     end as _warnings
 from (

@@ -13,7 +13,7 @@
     {% set project, statements = bateia._project(), [] %}
     {% for id, tagger in project.tagger.items() if tagger.unique_id != id and tagger.unique_id in run.ready and tagger.unique_id not in run.carried %}
         {% do bateia._doing('record the rows that ' ~ tagger.name ~ ' set aside') %}
-        {% do statements.append(bateia._insert_rejects(project.nodes[id], tagger)) %}
+        {% do statements.extend(bateia._insert_rejects(project.nodes[id], tagger)) %}
     {% endfor %}
     {{ return(statements + [bateia._insert('datasets', bateia._input_records(run.built) + bateia._output_records(run.built, manifest))]) }}
 {% endmacro %}
@@ -34,8 +34,8 @@
                 ~ " and name not in (select name from quality.datasets where role <> 'output' and " ~ bateia._this_run() ~ ')', own)]) %}
     {% endfor %}
     {% for id, tagger in project.tagger.items() if tagger.unique_id != id and tagger.unique_id in run.carried %}
-        {% do statements.append(bateia._copy_records('rejects',
-            'run_id = ' ~ bateia._literal(bateia._live().run_id) ~ ' and table_name = ' ~ bateia._literal(project.nodes[id].alias), own)) %}
+        {% set those = 'run_id = ' ~ bateia._literal(bateia._live().run_id) ~ ' and table_name = ' ~ bateia._literal(project.nodes[id].alias) %}
+        {% do statements.extend([bateia._copy_records('rejects', those, own), bateia._copy_records('reject_totals', those, own) if bateia._shares_rejects()]) %}
     {% endfor %}
     {{ return(statements) }}
 {% endmacro %}

@@ -14,7 +14,7 @@
 
 
 {% macro _insert_into(table, columns) %}
-    {{ return('insert into quality.' ~ bateia._stored_as(table) ~ ' (' ~ bateia._names(columns) ~ ') ') }}
+    {{ return('insert into quality.' ~ bateia._holder(table) ~ ' (' ~ bateia._names(columns) ~ ') ') }}
 {% endmacro %}
 
 
@@ -24,7 +24,7 @@
     {% for name, type in columns.items() %}
         {% do cells.append('cast(' ~ bateia._literal(changes[name]) ~ ' as ' ~ bateia._type(type) ~ ')' if name in changes else bateia._name(name)) %}
     {% endfor %}
-    {{ return(bateia._insert_into(table, columns) ~ 'select ' ~ cells | join(', ') ~ ' from quality.' ~ table ~ ' where ' ~ condition) }}
+    {{ return(bateia._insert_into(table, columns) ~ 'select ' ~ cells | join(', ') ~ ' from quality.' ~ (bateia._holder(table) if table == 'rejects' else table) ~ ' where ' ~ condition) }}
 {% endmacro %}
 
 
@@ -42,18 +42,4 @@
         {% endfor %}
     {% endfor %}
     {{ return([bateia._insert('checks', rows), bateia._insert('failures', failures)]) }}
-{% endmacro %}
-
-
-{#- A statement that keeps the rows that a tagged model set aside in this run. -#}
-{% macro _insert_rejects(table, tagger) %}
-    {% set columns = bateia._columns(tagger.relation_name) %}
-    {{ bateia._insert_into('rejects', ['run_id', 'table_name', 'failed_rules', 'amount', 'row_key', 'key_json', 'source_file', 'source_line', 'row_data']) }}
-    select
-        {{ bateia._literals([invocation_id, table.alias]) }},
-        {{ bateia.join_list('_failed_rules', ',') }},
-        {{ bateia._amount(table, columns) }},
-        {{ bateia._row_identity(columns, bateia._spelled_key(table, columns)) }}
-    from {{ bateia._frozen(tagger.relation_name) }}
-    where _failed_rules is not null
 {% endmacro %}

@@ -19,5 +19,6 @@ def private_columns(con: DuckDBPyConnection, *runs: Run) -> frozenset[str]:
 
 
 def masked(values: Mapping[str, str | None], private: Collection[str]) -> dict[str, str | None]:
-    """A row with the mask in place of each private value. A null stays one."""
-    return {name: MASK if value is not None and name.lower() in private else value for name, value in values.items()}
+    """A row with the mask in place of each private value. A null stays one. `_bad_values` quotes any column."""
+    hidden = {*private, "_bad_values"} if private else ()
+    return {name: MASK if value is not None and name.lower() in hidden else value for name, value in values.items()}
