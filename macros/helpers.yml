@@ -53,12 +53,15 @@ macros:
   - {name: _counted, config: {docs: {show: false}}}
   - {name: _data_columns, config: {docs: {show: false}}}
   - {name: _days, config: {docs: {show: false}}}
+  - {name: _days_left, config: {docs: {show: false}}}
   - {name: _dead_runs, config: {docs: {show: false}}}
   - {name: _declare, config: {docs: {show: false}}}
+  - {name: _declared_waivers, config: {docs: {show: false}}}
   - {name: _describe, config: {docs: {show: false}}}
   - {name: _differing_keys, config: {docs: {show: false}}}
   - {name: _digest_cell, config: {docs: {show: false}}}
   - {name: _discards, config: {docs: {show: false}}}
+  - {name: _discreet_error, config: {docs: {show: false}}}
   - {name: _doing, config: {docs: {show: false}}}
   - {name: _done_before, config: {docs: {show: false}}}
   - {name: _drop_scratch, config: {docs: {show: false}}}
@@ -83,6 +86,7 @@ macros:
   - {name: _finding, config: {docs: {show: false}}}
   - {name: _fingerprint, config: {docs: {show: false}}}
   - {name: _flagged, config: {docs: {show: false}}}
+  - {name: _forget_old_rows, config: {docs: {show: false}}}
   - {name: _free_name, config: {docs: {show: false}}}
   - {name: _freeze, config: {docs: {show: false}}}
   - {name: _freeze_state, config: {docs: {show: false}}}
@@ -91,6 +95,7 @@ macros:
   - {name: _gap_checks, config: {docs: {show: false}}}
   - {name: _guarded_nodes, config: {docs: {show: false}}}
   - {name: _has_given_name, config: {docs: {show: false}}}
+  - {name: _has_key, config: {docs: {show: false}}}
   - {name: _has_python, config: {docs: {show: false}}}
   - {name: _has_transactions, config: {docs: {show: false}}}
   - {name: _hash_of, config: {docs: {show: false}}}
@@ -98,6 +103,7 @@ macros:
   - {name: _hashes, config: {docs: {show: false}}}
   - {name: _history_faults, config: {docs: {show: false}}}
   - {name: _hold_event, config: {docs: {show: false}}}
+  - {name: _holder, config: {docs: {show: false}}}
   - {name: _hooks_done, config: {docs: {show: false}}}
   - {name: _in, config: {docs: {show: false}}}
   - {name: _incomplete, config: {docs: {show: false}}}
@@ -126,6 +132,7 @@ macros:
   - {name: _known_live, config: {docs: {show: false}}}
   - {name: _known_pins, config: {docs: {show: false}}}
   - {name: _known_plan, config: {docs: {show: false}}}
+  - {name: _known_private, config: {docs: {show: false}}}
   - {name: _known_project, config: {docs: {show: false}}}
   - {name: _known_settings, config: {docs: {show: false}}}
   - {name: _known_sink, config: {docs: {show: false}}}
@@ -149,6 +156,9 @@ macros:
   - {name: _make_ready, config: {docs: {show: false}}}
   - {name: _make_release, config: {docs: {show: false}}}
   - {name: _mark, config: {docs: {show: false}}}
+  - {name: _mask, config: {docs: {show: false}}}
+  - {name: _mask_figures, config: {docs: {show: false}}}
+  - {name: _mask_report, config: {docs: {show: false}}}
   - {name: _measure, config: {docs: {show: false}}}
   - {name: _measure_aggregate, config: {docs: {show: false}}}
   - {name: _measure_columns, config: {docs: {show: false}}}
@@ -190,6 +200,8 @@ macros:
   - {name: _pointer, config: {docs: {show: false}}}
   - {name: _pointing, config: {docs: {show: false}}}
   - {name: _prepare_engine, config: {docs: {show: false}}}
+  - {name: _private, config: {docs: {show: false}}}
+  - {name: _private_among, config: {docs: {show: false}}}
   - {name: _project, config: {docs: {show: false}}}
   - {name: _project_faults, config: {docs: {show: false}}}
   - {name: _project_vars, config: {docs: {show: false}}}
@@ -211,9 +223,12 @@ macros:
   - {name: _record_inherited, config: {docs: {show: false}}}
   - {name: _record_parts, config: {docs: {show: false}}}
   - {name: _record_tables, config: {docs: {show: false}}}
+  - {name: _recordable, config: {docs: {show: false}}}
   - {name: _records, config: {docs: {show: false}}}
   - {name: _refill, config: {docs: {show: false}}}
   - {name: _refuse, config: {docs: {show: false}}}
+  - {name: _reject_contents, config: {docs: {show: false}}}
+  - {name: _rejects_view, config: {docs: {show: false}}}
   - {name: _relation, config: {docs: {show: false}}}
   - {name: _release, config: {docs: {show: false}}}
   - {name: _release_event, config: {docs: {show: false}}}
@@ -246,6 +261,7 @@ macros:
   - {name: _settings, config: {docs: {show: false}}}
   - {name: _settle_views, config: {docs: {show: false}}}
   - {name: _share, config: {docs: {show: false}}}
+  - {name: _shares_rejects, config: {docs: {show: false}}}
   - {name: _shown, config: {docs: {show: false}}}
   - {name: _sink_tables, config: {docs: {show: false}}}
   - {name: _sink_views, config: {docs: {show: false}}}
@@ -286,12 +302,16 @@ macros:
   - {name: _unknown, config: {docs: {show: false}}}
   - {name: _unmeasured, config: {docs: {show: false}}}
   - {name: _unquoted, config: {docs: {show: false}}}
+  - {name: _unquoting, config: {docs: {show: false}}}
   - {name: _unread_pin_checks, config: {docs: {show: false}}}
   - {name: _user, config: {docs: {show: false}}}
   - {name: _utc, config: {docs: {show: false}}}
   - {name: _value_fits, config: {docs: {show: false}}}
   - {name: _verdict, config: {docs: {show: false}}}
   - {name: _versions, config: {docs: {show: false}}}
+  - {name: _waived, config: {docs: {show: false}}}
+  - {name: _waiver_checks, config: {docs: {show: false}}}
+  - {name: _waiver_states, config: {docs: {show: false}}}
   - {name: _wanted_versions, config: {docs: {show: false}}}
   - {name: _while_live, config: {docs: {show: false}}}
   - {name: _whole_division, config: {docs: {show: false}}}
