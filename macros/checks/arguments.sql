@@ -100,3 +100,13 @@
     {% for value in values %}{% do plain.append(value if value is none or value is number else value | string) %}{% endfor %}
     {{ return(plain) }}
 {% endmacro %}
+
+
+{#- Checks a list of values to compare a column with, and returns them as plain values. -#}
+{% macro _value_list(values) %}
+    {% do bateia._require(values and values is sequence and values is not string and values is not mapping,
+        'give values as a list.') %}
+    {% do bateia._require(none not in values, 'a null passes unless nulls is fail; take it out of values.') %}
+    {% do bateia._require(bateia._is_finite(values | select('float') | list), 'NaN and infinity cannot be among the values.') %}
+    {{ return(bateia._plain_values(values)) }}
+{% endmacro %}

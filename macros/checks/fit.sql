@@ -18,9 +18,12 @@
             {% do bateia._refuse(opening ~ 'the bound ' ~ value ~ '. Cast the column in the model, or change the bound.') %}
         {% endif %}
     {% endfor %}
-    {% for value in rule.get('values', []) if not bateia._value_fits(value, type) %}
-        {% do bateia._refuse(opening ~ 'the value ' ~ tojson(value) ~ '.'
-            ~ (' YAML reads 01234 as a number and NO as false: quote these.' if sort == 'text' else '')) %}
+    {% for name, values in rule.get('values_of', {names[0]: rule.get('values', [])}).items() %}
+        {% set type = columns[bateia._spelled([name], columns, subject)[0]] %}
+        {% for value in values if not bateia._value_fits(value, type) %}
+            {% do bateia._refuse(subject ~ ' cannot compare ' ~ name ~ ', which is ' ~ type ~ ', with the value ' ~ tojson(value) ~ '.'
+                ~ (' YAML reads 01234 as a number and NO as false: quote these.' if bateia._type_sort(type) == 'text' else '')) %}
+        {% endfor %}
     {% endfor %}
 
     {% set others = bateia._columns(bateia._relation(rule.parent)) if 'field' in rule else columns %}

@@ -9,9 +9,10 @@ macros:
         name: column_name
         type: column
         description: The column. dbt supplies it when the rule is declared under one.
-      - {name: function, type: string, description: "sum, avg, min, max, median, stddev, count or count_distinct."}
+      - {name: function, type: string, description: "sum, avg, min, max, median, quantile, stddev, count, count_distinct, distinct_share or filled_share."}
       - {name: min, type: "optional[any]", description: The lowest number allowed.}
       - {name: max, type: "optional[any]", description: The highest number allowed.}
+      - {name: quantile, type: "optional[float]", description: "Which quantile, from 0 to 1."}
 
   - name: test_between
     description: |
@@ -23,6 +24,15 @@ macros:
       - {name: min, type: "optional[any]", description: "The lowest number, date or time allowed."}
       - {name: max, type: "optional[any]", description: The highest allowed.}
 
+  - name: test_column_count
+    description: |
+      The number of columns must lie within bounds. Those that start with an underscore do not count.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - {name: min, type: "optional[integer]", description: "The fewest allowed."}
+      - {name: max, type: "optional[integer]", description: "The most allowed."}
+
   - name: test_columns
     description: |
       The table must have these columns, with these types.
@@ -31,6 +41,16 @@ macros:
       - *model
       - {name: types, type: "dict[string, string]", description: "Each column with its type, or with `any`."}
       - {name: exact, type: bool, description: "Whether other columns break the rule too. Default: false."}
+      - {name: ordered, type: bool, description: "Whether these columns must come in this order. Default: false."}
+
+  - name: test_combination
+    description: |
+      The values of several columns must be one of the listed combinations.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - {name: columns, type: "list[column]", description: "Two or more columns."}
+      - {name: values, type: "list[any]", description: "A list for each combination, with a value for each column."}
 
   - name: test_compare
     description: |
@@ -56,6 +76,15 @@ macros:
         type: optional[string]
         description: "The file to read, or a pattern for many. Default: the one named after the seed, in the data folder."
 
+  - name: test_date_format
+    description: |
+      Each value must be the text of a real date or time in one format.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - *column
+      - {name: format, type: "string", description: "With the codes of strftime, such as `%d/%m/%Y`."}
+
   - name: test_expression
     description: |
       Each row must meet a condition in SQL.
@@ -77,6 +106,16 @@ macros:
       - *column
       - {name: max_age, type: string, description: "In minutes, hours or days, like `24 hours`."}
 
+  - name: test_has_values
+    description: |
+      Each listed value must occur in the column.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - *column
+      - {name: values, type: "list[any]", description: "The values."}
+      - {name: exact, type: "bool", description: "Whether other values break the rule too. Default: false."}
+
   - name: test_length
     description: |
       Each value, as text, must have a length within bounds.
@@ -86,6 +125,16 @@ macros:
       - *column
       - {name: min, type: "optional[int]", description: The fewest characters allowed.}
       - {name: max, type: "optional[int]", description: The most allowed.}
+
+  - name: test_like
+    description: |
+      Each value must fit a LIKE pattern, in which case matters.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - *column
+      - {name: pattern, type: "any", description: "A pattern, or a list of which one must fit."}
+      - {name: forbid, type: "bool", description: "Whether none may fit instead. Default: false."}
 
   - name: test_matches
     description: |
@@ -106,6 +155,27 @@ macros:
         type: optional[any]
         description: The amount or percentage of money above which it warns.
       - {name: amount_fail_above, type: "optional[any]", description: That above which it fails.}
+
+  - name: test_monotonic
+    description: |
+      Each value must be at least, or at most, the one before it.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - *column
+      - {name: order_by, type: "any", description: "The column or columns that order the rows."}
+      - {name: direction, type: "string", description: "`increasing` (the default) or `decreasing`."}
+      - {name: strictly, type: "bool", description: "Whether a repeated value breaks the rule. Default: false."}
+      - {name: partition_by, type: "optional[any]", description: "Columns whose groups are each judged alone."}
+
+  - name: test_most_common
+    description: |
+      One of the listed values must have more rows than any other value.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - *column
+      - {name: values, type: "list[any]", description: "The values."}
 
   - name: test_not_null
     description: |
@@ -166,6 +236,17 @@ macros:
       - *model
       - {name: min, type: "optional[int]", description: The fewest rows allowed.}
       - {name: max, type: "optional[int]", description: The most allowed.}
+
+  - name: test_row_sum
+    description: |
+      Several columns of each row must add up to a total.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - {name: columns, type: "list[column]", description: "Two or more columns."}
+      - {name: total, type: "optional[any]", description: "The total, as a number."}
+      - {name: total_column, type: "optional[column]", description: "The column that holds the total, instead."}
+      - {name: tolerance, type: "any", description: "By how much the sum may differ. Default: 0."}
 
   - name: test_unique
     description: |

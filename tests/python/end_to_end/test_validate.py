@@ -1,5 +1,6 @@
 """`bateia validate` with the YAML of a dbt project."""
 
+import calendar
 import csv
 import json
 
@@ -221,3 +222,27 @@ def test_escaped_text_renders_as_itself(text):
     import jinja2
 
     assert jinja2.Template(escape(text)).render() == text == unescape(escape(text))
+
+
+@pytest.mark.slow
+def test_rules_on_a_calendar_a_median_and_booleans(shop):
+    days = [(year, month, day) for year in (1900, 2000, 2023, 2024) for month in range(14) for day in range(33)]
+    lines = [f"{d:02}/{m:02}/{y},{d} {calendar.month_abbr[m % 13]} ({y})" for y, m, d in days]
+    lines = [f"{line},{('1.01,true,01', '1.02,false,02')[place % 2]}" for place, line in enumerate(lines)]
+    (shop.folder / "days.csv").write_text("\n".join(["digits,words,price,paid,code", *lines]) + "\n")
+    (shop.folder / "rules.yml").write_text("""
+        data_tests:
+          - date_format: {column_name: digits, format: "%d/%m/%Y", action: warn}
+          - date_format: {column_name: words, format: "%-d %b (%Y)", action: warn}
+          - aggregate: {column_name: price, function: median, min: 1.015, max: 1.015}
+          - aggregate: {column_name: paid, function: avg, min: 0.5, max: 0.5}
+          - combination: {columns: [price, code], values: [[1.01, "01"], [1.02, "02"]]}
+    """)
+    result = shop.json("validate", "days.csv", "--rules", "rules.yml", "--out", "out")
+    assert "The median of price is 1.015;" in str(result["checks"])
+    assert [
+        check["rule"] for check in result["checks"] if check["status"] != "pass" and "format" not in check["rule"]
+    ] == []
+    real = [1 <= m <= 12 and 1 <= d <= calendar.monthrange(y, m)[1] for y, m, d in days]
+    tags = [row[-1] for row in rows(shop.folder / "out/kept.csv")[1:]]
+    assert tags == ["" if good else "digits_date_format,words_date_format" for good in real]

@@ -1,5 +1,6 @@
 """Rules from a model's entry in a dbt project, or from a whole file of entries."""
 
+import re
 from typing import Any
 
 from bateia.authoring.data_at_rest import ADDED_COLUMNS
@@ -11,6 +12,7 @@ from bateia.dbt.project import bundled_folder
 _COMMON = {"name", "description", "data_tests", "tests", "config", "meta", "tags"}
 _ENTRY_KEYS = _COMMON | {"columns", "docs", "version", "access", "identifier", "loaded_at_field", "freshness"}
 _COLUMN_KEYS = _COMMON | {"data_type", "quote"}
+_COLUMN_ARGUMENTS = ("columns", "other_column", "total_column", "order_by", "partition_by")
 _DBT_NAMES = {"accepted_values": "one_of", "relationships": "relationship"}
 
 
@@ -111,16 +113,20 @@ def _note_columns(rules: Rules, rule: Rule) -> None:
     bound = next((arguments[key] for key in ("min", "max") if arguments.get(key) is not None), None)
     values = arguments["values"] if isinstance(arguments.get("values"), list) else []
     read_as = None
-    if rule.kind in ("matches", "length") or any(isinstance(value, str) for value in values):
+    if rule.kind in ("matches", "length", "like", "date_format") or any(isinstance(value, str) for value in values):
         read_as = "text"
     elif rule.kind == "between" and bound is not None:
         read_as = "number" if isinstance(bound, int | float) else "timestamp" if "-" in str(bound) else "time"
-    elif rule.kind == "aggregate" and not str(arguments.get("function")).startswith("count"):
+    elif rule.kind == "aggregate" and not re.match("count|.*_share", str(arguments.get("function"))):
         read_as = "number"
     elif rule.kind == "freshness":
         read_as = "timestamp"
-    others = names(arguments.get("columns"), "columns") + names(arguments.get("other_column"), "other_column")
+    others = [name for key in _COLUMN_ARGUMENTS for name in names(arguments.get(key), key)]
     for column in [rule.column] if rule.column else []:
         rules.need(column, read_as)
+    if rule.kind == "combination":
+        for row in (row for row in values if isinstance(row, list)):
+            for column in (column for column, value in zip(others, row, strict=False) if isinstance(value, str)):
+                rules.need(unescape(column), "text")
     for column in others:
-        rules.need(unescape(column))
+        rules.need(unescape(column), "number" if rule.kind == "row_sum" else None)
