@@ -3,6 +3,7 @@ macros:
   - {name: _add_earlier_builds, config: {docs: {show: false}}}
   - {name: _add_first_end_hook, config: {docs: {show: false}}}
   - {name: _after_switch, config: {docs: {show: false}}}
+  - {name: _aggregated, config: {docs: {show: false}}}
   - {name: _all_but, config: {docs: {show: false}}}
   - {name: _all_checks, config: {docs: {show: false}}}
   - {name: _allowance, config: {docs: {show: false}}}
@@ -87,6 +88,7 @@ macros:
   - {name: _fingerprint, config: {docs: {show: false}}}
   - {name: _flagged, config: {docs: {show: false}}}
   - {name: _forget_old_rows, config: {docs: {show: false}}}
+  - {name: _format_pattern, config: {docs: {show: false}}}
   - {name: _free_name, config: {docs: {show: false}}}
   - {name: _freeze, config: {docs: {show: false}}}
   - {name: _freeze_state, config: {docs: {show: false}}}
@@ -161,9 +163,12 @@ macros:
   - {name: _mask_report, config: {docs: {show: false}}}
   - {name: _measure, config: {docs: {show: false}}}
   - {name: _measure_aggregate, config: {docs: {show: false}}}
+  - {name: _measure_column_count, config: {docs: {show: false}}}
   - {name: _measure_columns, config: {docs: {show: false}}}
   - {name: _measure_freshness, config: {docs: {show: false}}}
+  - {name: _measure_has_values, config: {docs: {show: false}}}
   - {name: _measure_max_quarantine_rate, config: {docs: {show: false}}}
+  - {name: _measure_most_common, config: {docs: {show: false}}}
   - {name: _measure_reconcile, config: {docs: {show: false}}}
   - {name: _measure_row_count, config: {docs: {show: false}}}
   - {name: _measure_volume_change, config: {docs: {show: false}}}
@@ -307,6 +312,7 @@ macros:
   - {name: _user, config: {docs: {show: false}}}
   - {name: _utc, config: {docs: {show: false}}}
   - {name: _value_fits, config: {docs: {show: false}}}
+  - {name: _value_list, config: {docs: {show: false}}}
   - {name: _verdict, config: {docs: {show: false}}}
   - {name: _versions, config: {docs: {show: false}}}
   - {name: _waived, config: {docs: {show: false}}}
