@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import duckdb
@@ -11,6 +11,7 @@ from bateia.core import sql
 from bateia.core.errors import BateiaError
 from bateia.dbt.project import find_project
 from bateia.engines import locks
+from bateia.engines.protocol import Engine
 from bateia.intake.contract import BOOKKEEPING
 from bateia.intake.finding import stem
 from bateia.intake.settings import Form as Form
@@ -22,7 +23,7 @@ _FILE_LIKE = re.compile(r"(?i)[/\\]|\.(csv|tsv|txt|gz|parquet|zip|xlsx?|jsonl?|n
 
 @dataclass(frozen=True)
 class Data:
-    """The file at `path`, or with `table` (schema and name) a table of the DuckDB file there.
+    """The file at `path`, or with `table` (schema and name) a table of the DuckDB file there, or of a `server`.
 
     A file may have `kin`, which are read with it as one table, and then `pattern` matches the names of them all.
     """
@@ -31,6 +32,7 @@ class Data:
     table: tuple[str, str] | None = None
     kin: tuple[Path, ...] = ()
     pattern: str | None = None
+    server: Engine | None = field(default=None, compare=False)
 
     @property
     def name(self) -> str:
@@ -44,6 +46,14 @@ class Data:
     def copy_table(self, con: duckdb.DuckDBPyConnection, target: str) -> None:
         """Copy the table's rows to `target`, a full name in another database of `con`."""
         assert self.table
+        if self.server:
+            with self.server.tables() as source:
+                try:
+                    rows = source.sql(f"from {sql.name(*self.table)}").to_arrow_table()
+                except duckdb.Error as error:
+                    raise BateiaError(f"Cannot read {self}: {error}") from error
+            con.from_arrow(rows).query("fetched_rows", f"create or replace table {target} as from fetched_rows")
+            return
         database = _attach(con, self.path)
         try:
             con.execute(f"create or replace table {target} as from {sql.name(database, *self.table)}")
@@ -53,7 +63,9 @@ class Data:
             con.execute(f"detach {sql.name(database)}")
 
 
-def find_data(given: str, warehouse: Path | None = None, project_dir: Path | None = None) -> Data:
+def find_data(
+    given: str, warehouse: Path | None = None, project_dir: Path | None = None, engine: str | None = None
+) -> Data:
     """The file of that name, else the table. A table with no schema is the published one, or the only one."""
     path = Path(given).expanduser()
     if path.is_file():
@@ -62,13 +74,15 @@ def find_data(given: str, warehouse: Path | None = None, project_dir: Path | Non
         raise BateiaError(f"{given} is a folder. Give one file, or a table.")
     if _FILE_LIKE.search(given):
         raise BateiaError(f"There is no file {given}. Check the path.")
-    path = warehouse.expanduser().resolve() if warehouse else find_project(project_dir).warehouse
-    if not path.is_file():
+    project = find_project(project_dir, warehouse, engine)
+    path, server = project.warehouse, project.engine if project.engine.profile_names_server else None
+    if not server and not path.is_file():
         raise BateiaError(f"There is no file {given}, and no warehouse at {path}. For a table, give --warehouse.")
 
-    with duckdb.connect() as con:
+    with server.tables() if server else duckdb.connect() as con:
+        database = con.execute("select current_database()").fetchall()[0][0] if server else _attach(con, path)
         query = "select table_schema, table_name from information_schema.tables where table_catalog = ? order by all"
-        tables = con.execute(query, [_attach(con, path)]).fetchall()
+        tables = con.execute(query, [database]).fetchall()
     by_name = {".".join(table).lower(): table for table in tables}
     wanted = given.lower()
     exact = by_name.get(wanted) or by_name.get(f"published.{wanted}")
@@ -78,8 +92,8 @@ def find_data(given: str, warehouse: Path | None = None, project_dir: Path | Non
     if not found:
         nearest = difflib.get_close_matches(wanted if "." in wanted else f"published.{wanted}", by_name, 1, 0.4)
         hint = f" Did you mean {nearest[0]}?" if nearest else ""
-        raise BateiaError(f"There is no file {given}, and no such table in {path}.{hint}")
-    return Data(path, found[0])
+        raise BateiaError(f"There is no file {given}, and no such table in {'the database' if server else path}.{hint}")
+    return Data(path, found[0], server=server)
 
 
 def family(type_: str) -> str:

@@ -22,6 +22,7 @@ _SHOWN_VALUES = 5
 @click.option("--force", is_flag=True, help="Replace the rules file if it exists.")
 @options.warehouse
 @options.project_dir
+@options.engine
 @reading.flags
 @options.as_json
 def command(
@@ -30,12 +31,13 @@ def command(
     force: bool,
     warehouse: Path | None,
     project_dir: Path | None,
+    engine: str | None,
     as_json: bool,
     **form: Unpack[Form],
 ) -> None:
     """Show what a file or table holds, and propose a contract and rules for it."""
-    data = find_data(given, warehouse, project_dir)
-    if target and target.exists() and target.samefile(data.path):
+    data = find_data(given, warehouse, project_dir, engine)
+    if target and target.exists() and not data.server and target.samefile(data.path):
         raise BateiaError(f"{target} is the data itself. Give -o another file, such as rules.yml.")
     if target and target.exists() and not force:
         raise BateiaError(f"{target} exists, and may hold your edits. Give -o another file, or add --force.")

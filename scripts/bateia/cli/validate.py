@@ -37,6 +37,7 @@ _HEADLINES = {"pass": ("Passed", "green"), "warn": ("Passed with findings", "yel
 )
 @options.warehouse
 @options.project_dir
+@options.engine
 @reading.flags
 @options.as_json
 def command(as_json: bool, **settings: Any) -> None:

@@ -1,5 +1,7 @@
 """What a run record says about where the run happened."""
 
+import contextlib
+import getpass
 import subprocess
 from importlib import metadata
 from typing import Any
@@ -8,14 +10,18 @@ from duckdb import DuckDBPyConnection
 
 
 def describe(_: DuckDBPyConnection | None, project_dir: str) -> dict[str, Any]:
-    """The project's git commit, if it has one, and the versions of the packages that run it."""
+    """The project's git commit, if it has one, the versions of the packages that run it, and who runs them."""
     versions = {}
     for package in ("bateia", "dbt-duckdb"):
         try:
             versions[package] = metadata.version(package)
         except metadata.PackageNotFoundError:
             continue
-    return {"git_commit": _git_commit(project_dir), "versions": versions}
+    user = None
+    # A container may run under an id that has no name.
+    with contextlib.suppress(KeyError, OSError):
+        user = getpass.getuser()
+    return {"git_commit": _git_commit(project_dir), "versions": versions, "user": user}
 
 
 def _git_commit(project_dir: str) -> str | None:

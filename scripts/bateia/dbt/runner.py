@@ -65,13 +65,16 @@ def run_dbt(
         options += ["--profiles-dir", str(profiles_folder(folder)), *_target(project, Profile(folder, variables))]
     project.warehouse.parent.mkdir(parents=True, exist_ok=True)
 
+    schema = project.published_schema if not project.throwaway else "published"
+    opening = {"command": arguments[0], "engine": project.engine.name}
+    opening["published_schema"] = variables.get("BATEIA_PUBLISHED_SCHEMA", schema).lower()
     command = [sys.executable, "-P", "-m", "bateia.dbt.worker", *arguments, *options]
     with _start(command, folder, inherited | variables) as worker:
         assert worker.stdin is not None and worker.stdout is not None
         try:
             with contextlib.suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
                 with worker.stdin:
-                    pickle.dump(project.engine, worker.stdin)
+                    pickle.dump((project.engine, opening), worker.stdin)
                 while not isinstance(message := pickle.load(worker.stdout), Outcome):
                     if message and on_progress:
                         on_progress(message)

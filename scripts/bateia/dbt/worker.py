@@ -1,4 +1,6 @@
-"""The process that runs dbt. `run_dbt` sends it the pickled engine, and gets back `Progress` and one `Outcome`."""
+"""The process that runs dbt. `run_dbt` sends it the engine and the first columns of the run's record, and gets
+back `Progress` and one `Outcome`, all pickled.
+"""
 
 import gc
 import os
@@ -68,7 +70,7 @@ def _plain(error: str) -> str:
     return re.sub(r"\n {2}", "\n", refusal[1]) if refusal else error
 
 
-def _run(engine: Engine, session: Session, listener: _Listener) -> Outcome:
+def _run(opening: dict[str, str], session: Session, listener: _Listener) -> Outcome:
     from dbt.cli.main import dbtRunner
 
     from bateia.dbt.compat import read_event
@@ -81,7 +83,8 @@ def _run(engine: Engine, session: Session, listener: _Listener) -> Outcome:
     run = None
     try:
         if listener.run_id and error:
-            record_failure(session, listener.run_id, error, command=sys.argv[1], engine=engine.name)
+            # A run that bateia itself would not open, as when another has the turn, must leave the sink alone.
+            record_failure(session, listener.run_id, error, None if "bateia: " in "".join(errors) else opening)
         if listener.run_id or result.success:
             with session.mirror() as con:
                 run = read_run(con, listener.run_id)
@@ -99,7 +102,8 @@ def main() -> None:
     os.environ["PYTHONWARNINGS"] = "ignore:resource_tracker"
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=listener.end_with_parent, daemon=True).start()
-    engine: Engine = pickle.load(sys.stdin.buffer)
+    job: tuple[Engine, dict[str, str]] = pickle.load(sys.stdin.buffer)
+    engine, opening = job
 
     # Importing dbt makes many objects and no garbage.
     gc.disable()
@@ -114,7 +118,7 @@ def main() -> None:
 
     try:
         with engine.lock() as session:
-            outcome = _run(engine, session, listener)
+            outcome = _run(opening, session, listener)
     except (BateiaError, OSError) as failure:
         outcome = Outcome(False, str(failure), None)
     listener.send(outcome)

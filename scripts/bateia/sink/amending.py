@@ -5,23 +5,28 @@ from datetime import UTC, datetime
 
 from bateia.core import sql
 from bateia.engines.protocol import Session
-from bateia.sink.records import rows
+from bateia.sink import stored
 
 
-def record_failure(session: Session, run_id: str, error: str, *, command: str, engine: str) -> None:
-    """Put dbt's `error` on record, unless the macros have said what ended the run."""
+def record_failure(session: Session, run_id: str, error: str, opening: dict[str, str] | None) -> None:
+    """Put dbt's `error` on record, unless the macros have said what ended the run.
+
+    If they left no record, one is made with the columns in `opening`, if that is given.
+    """
     with session.mirror() as con:
-        found = rows(con, f"select * from quality.runs where run_id = {sql.literal(run_id)}")
+        stored.refuse_newer(con, "The warehouse")
+        found = stored.rows(con, f"select * from quality.runs where run_id = {sql.literal(run_id)}")
         columns = [column[0] for column in con.execute("select * from quality.runs limit 0").description]
     run, now = found[0] if found else {}, datetime.now(UTC).replace(tzinfo=None)
     values = {"status": "error", "error": error, "finished_at": now, "cause": "hook"}
 
     if not run:
+        if opening is None:
+            return
         # A start hook of the project's own failed, and dbt ran no other.
         empty = json.dumps({})
-        values |= {"run_id": run_id, "started_at": now, "command": command, "engine": engine}
-        values |= {"project": "", "settings": empty, "versions": empty}
-    elif run["status"] == "error" and run.get("cause") in ("hook", "error"):
+        values |= {"run_id": run_id, "started_at": now, "project": "", "settings": empty, "versions": empty} | opening
+    elif run["status"] == "interrupted" or run.get("cause") in ("hook", "error", "refusal"):
         known = run["error"] or ""
         # The macros record a model's error themselves, in dbt's words.
         if " ".join(error.split()[-12:]) in " ".join(known.split()):

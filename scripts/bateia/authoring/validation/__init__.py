@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Unpack
+from typing import Any, Unpack
 
 import duckdb
 
@@ -47,12 +47,13 @@ def validate(
     out: Path | None = None,
     warehouse: Path | None = None,
     project_dir: Path | None = None,
+    engine: str | None = None,
     dq_table: Path | None = None,
     on_progress: Callable[[Progress], None] | None = None,
     **form: Unpack[Form],
 ) -> Validation:
     """Raises DataError for a file that cannot be read at all, and BateiaError for rules that cannot be run."""
-    places = {"warehouse": warehouse, "project_dir": project_dir}
+    places: dict[str, Any] = {"warehouse": warehouse, "project_dir": project_dir, "engine": engine}
     data = find_data(given, **places)
     rules = read_rules(rules_file, data.name, dq_table)
     targets = {

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from bateia.authoring.data_at_rest import Data, find_data
 from bateia.authoring.declaring import Rule, plain_name, unescape
@@ -12,7 +13,7 @@ from bateia.intake.finding import stem
 _CALL = re.compile(r"""[{\s]*(?:ref|source)\s*\(\s*(?:['"][^'"]+['"]\s*,\s*)?['"]([^'"]+)['"]\s*\)[}\s]*""")
 
 
-def find_parent(rule: Rule, data: Data, rules: Rules, rules_folder: Path, places: dict[str, Path | None]) -> Data:
+def find_parent(rule: Rule, data: Data, rules: Rules, rules_folder: Path, places: dict[str, Any]) -> Data:
     """A path is tried beside the rules, beside the data and here. `ref('x')` is the file x beside the data."""
     given = text(rule.arguments.get("to"), f"`to` of {rule.kind}")
     call = _CALL.fullmatch(given)
