@@ -3,7 +3,7 @@ BASE ?= main
 PORT ?= 8080
 BIN := .venv/bin
 
-.PHONY: setup build lint lint-sql test test-slow test-gx test-install test-spark bench docs pr-check
+.PHONY: setup build lint lint-sql test test-slow test-gx test-install test-postgres test-spark bench docs pr-check
 
 setup: .venv/installed
 
@@ -48,6 +48,11 @@ test-install: setup
 # For example: make bench ARGS='--orders 1000000', or ARGS='--data-dir ~/Downloads/olist'.
 bench: setup
 	$(BIN)/python scripts/benchmark.py $(ARGS)
+
+# Starts a server of its own from the installed initdb and pg_ctl, unless PGHOST names one and a superuser.
+test-postgres: setup
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[postgres]'
+	$(BIN)/pytest -m postgres -n 2 --dist loadfile
 
 # Needs Java 17. It also runs the tests of object storage, which `make test` skips without their extras.
 test-spark: setup

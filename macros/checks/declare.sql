@@ -37,6 +37,7 @@
     {% do config(
         meta={'bateia_rule': dict(rule, can_fail=true if can_fail else false)},
         severity='error', fail_calc='count(*)', limit=2147483647, warn_if='> 0', error_if="> 0 and max(_status) = 'fail'") %}
+    {% if bateia._is_off() %}{% do config(enabled=false) %}{% endif %}
     {% if 'where' not in own %}{% do config(where='') %}{% endif %}
     {{ return(rule) }}
 {% endmacro %}

@@ -35,8 +35,9 @@
 {#- A number as decimal(18, 2), or null where it does not fit. -#}
 {% macro _try_money(number) %}{{ return(adapter.dispatch('_try_money', 'bateia')(number)) }}{% endmacro %}
 
-{#- An expression that raises an error, and a statement that does so when dbt runs it as a hook. -#}
-{% macro _raise(message) %}{{ return(adapter.dispatch('_raise', 'bateia')(message)) }}{% endmacro %}
+{#- An expression that raises an error, in place of a boolean or of the value `like`; and a statement that does so
+    when dbt runs it as a hook. -#}
+{% macro _raise(message, like=none) %}{{ return(adapter.dispatch('_raise', 'bateia')(message, like)) }}{% endmacro %}
 {% macro _failing_statement(message) %}{{ return(adapter.dispatch('_failing_statement', 'bateia')(message)) }}{% endmacro %}
 
 {#- An error of the engine's, without what only its developers need. -#}
@@ -54,6 +55,11 @@
 
 {#- Readies the engine for a run, and returns its version. -#}
 {% macro _prepare_engine(settings) %}{{ return(adapter.dispatch('_prepare_engine', 'bateia')(settings)) }}{% endmacro %}
+
+{#- Waits until no other command writes, or fails if this one had the turn and has lost it; and gives the turn up.
+    An engine that is locked before dbt starts has nothing to do. -#}
+{% macro _take_turn() %}{% do adapter.dispatch('_take_turn', 'bateia')() %}{% endmacro %}
+{% macro _end_turn() %}{% do adapter.dispatch('_end_turn', 'bateia')() %}{% endmacro %}
 
 {#- Whether statements can be undone, and rows deleted. -#}
 {% macro _has_transactions() %}{{ return(adapter.dispatch('_has_transactions', 'bateia')()) }}{% endmacro %}
@@ -91,8 +97,8 @@
 {#- A statement that comments on a view, or on a column of it; or none. -#}
 {% macro _comment(view, column, text) %}{{ return(adapter.dispatch('_comment', 'bateia')(view, column, text)) }}{% endmacro %}
 
-{#- Reads exactly this Parquet file. -#}
-{% macro _parquet(path) %}{{ return(adapter.dispatch('_parquet', 'bateia')(path)) }}{% endmacro %}
+{#- The rows of exactly this Parquet file, for a from clause, with `label` as their `_source_file`. -#}
+{% macro _parquet(path, label) %}{{ return(adapter.dispatch('_parquet', 'bateia')(path, label)) }}{% endmacro %}
 
 {#- Whether macros can reach the Python package, and the call, which gains an `answer` or an `error`. -#}
 {% macro _has_python() %}{{ return(adapter.dispatch('_has_python', 'bateia')()) }}{% endmacro %}

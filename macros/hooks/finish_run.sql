@@ -4,6 +4,7 @@
     {#- dbt skips the start hook when one of the project's own fails before it. -#}
     {% if not bateia._done_before('start_run') %}{% do bateia._open_run() %}{% endif %}
 
+    {% do bateia._take_turn() %}
     {% set run = {} %}
     {% set outcome = bateia._attempt(bateia._conclude, [run, results]).get('value') %}
     {% do bateia._stand_ins().clear() %}
@@ -15,6 +16,7 @@
     {% do bateia._forget_old_rows() %}
     {% do bateia._announce(run, outcome) %}
     {% if outcome.status == 'published' %}{% do bateia._after_switch(invocation_id) %}{% endif %}
+    {% do bateia._end_turn() %}
 
     {#- Where dbt saw no failure, the hook itself must fail for the exit code to say so. -#}
     {% set required = settings.require_publish and outcome.status == 'unpublished' and outcome.cause != 'trial'

@@ -27,6 +27,8 @@
     }) %}
     {% do bateia._mask_report(report, columns | map(attribute='name') | list) %}
     {% do bateia._files_read().update({model.unique_id: report}) %}
+    {#- On some engines, the views of a table go with it. -#}
+    {% do adapter.cache_dropped(existing) if existing %}
 
     {{ run_hooks(post_hooks) }}
     {% if pre_hooks or post_hooks %}{% do adapter.commit() %}{% endif %}

@@ -16,7 +16,7 @@
         ~ (bateia._literal(bateia._mask()) if execute and bateia._private_among([key]) else bateia._text(columns[0])) ~ ')') %}
     {% set unlike = bateia._raise('concat(' ~ [
         bateia._literal(subject ~ ' is '), bateia._type_of(own), bateia._literal(', and ' ~ on ~ ' is '), bateia._type_of(given),
-        "'. Convert one to the type of the other, so that no row misses unseen.'"] | join(', ') ~ ')') %}
+        "'. Convert one to the type of the other, so that no row misses unseen.'"] | join(', ') ~ ')', like=given) %}
 left join (
     select {{ columns | join(', ') }}
     from (

@@ -18,10 +18,14 @@
 
     {% set relation = otherwise | string %}
     {% if pinned %}
-        {% set relation = '(select *, ' ~ bateia._literal(name ~ ' ' ~ pinned.version) ~ ' as _source_file,'
-            ~ ' cast(null as bigint) as _source_line from ' ~ bateia._parquet(pinned.path) ~ ')' %}
+        {% set relation = bateia._parquet(pinned.path, name ~ ' ' ~ pinned.version) %}
     {% endif %}
     {% do bateia._lookups_read().update({(model.unique_id, name): {
         'model': model.unique_id, 'name': name, 'pinned': pinned, 'relation': relation}}) %}
     {{ return(relation) }}
+{% endmacro %}
+
+
+{% macro _labelled(rows, label) %}
+    {{ return('(select *, ' ~ bateia._literal(label) ~ ' as _source_file, cast(null as bigint) as _source_line from ' ~ rows ~ ')') }}
 {% endmacro %}

@@ -1,7 +1,7 @@
 {#- Whether dbt is running nodes. Macros also render under `compile`, `docs generate` and sqlfluff, where
     they must neither measure nor write. -#}
 {% macro _running() %}
-    {{ return(execute and flags.WHICH in ['build', 'run', 'test', 'seed', 'snapshot']) }}
+    {{ return(execute and flags.WHICH in ['build', 'run', 'test', 'seed', 'snapshot'] and not bateia._is_off()) }}
 {% endmacro %}
 
 

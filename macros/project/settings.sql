@@ -33,7 +33,7 @@
         {% do settings.update({name: bateia._switch(name, default)}) %}
     {% endfor %}
     {% for name, default, shape, wanted in [
-        ('published_schema', 'published', '(?i)(?!(quality|bateia_(tables|frozen).*|release_[0-9a-f]{12})$)[a-z_][a-z0-9_]{0,49}', "a plain name, and none of bateia's own"),
+        ('published_schema', 'published', '(?i)(?!(quality|bateia_(tables|frozen|engine).*|release_[0-9a-f]{12})$)[a-z_][a-z0-9_]{0,49}', "a plain name, and none of bateia's own"),
         ('data_dir', none, '(?s).+', 'a folder'),
         ('deps_file', none, '(?s).+', 'a file'),
         ('lookups_dir', none, '(?s).+', 'a folder'),

@@ -36,5 +36,13 @@
 {#- In the end hook, for each relation that was frozen, the one that stands for it. -#}
 {% macro _stand_ins() %}{{ return(bateia._memo('stand_ins')) }}{% endmacro %}
 
+{#- Whether this invocation has `taken` its turn to write. -#}
+{% macro _turn() %}{{ return(bateia._memo('turn')) }}{% endmacro %}
+
+{#- For an engine that must list columns: those of what a model selects from, by its id and that name; and the
+    models that are being rendered again to find them. -#}
+{% macro _columns_listed() %}{{ return(bateia._memo('listed')) }}{% endmacro %}
+{% macro _models_probed() %}{{ return(bateia._memo('probed')) }}{% endmacro %}
+
 {#- What restores set aside, in words, by the model's id. -#}
 {% macro _discards() %}{{ return(bateia._memo('discards')) }}{% endmacro %}

@@ -36,7 +36,9 @@
 {#- Readies the warehouse for a run or an operation, and returns the engine's version. With no settings, which is
     when they were refused, only the sink is opened. -#}
 {% macro _open_warehouse(settings) %}
+    {% do bateia._require_engine() %}
     {% set version = bateia._prepare_engine(settings) %}
+    {% do bateia._take_turn() %}
     {% do bateia._open_sink() %}
     {% if settings %}
         {% if settings.published_schema not in bateia._schemas() | map('lower') %}

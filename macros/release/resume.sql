@@ -7,4 +7,5 @@
     {% do bateia._atomically([bateia._hold_event('resumed') if held]) %}
     {% do bateia._say('`' ~ settings.published_schema ~ '` ' ~ ('is no longer held' if held else 'was not held')
         ~ '. The next build that passes publishes.') %}
+    {% do bateia._end_turn() %}
 {% endmacro %}

@@ -19,6 +19,7 @@
     {% do bateia._say('`' ~ settings.published_schema ~ '` shows the release of run ' ~ wanted.run_id[:8] ~ '.'
         ~ (' Builds are trials until `bateia resume`, or `dbt run-operation bateia.resume`.' if hold else '')) %}
     {% do bateia._after_switch(wanted.run_id) %}
+    {% do bateia._end_turn() %}
 {% endmacro %}
 
 

@@ -1,6 +1,7 @@
 {#- A table that keeps the rows which pass its quarantine rules, with exactly the model's own columns. Beside it,
     `<name>__tagged` holds all rows with their tags, and `<name>_rejected` those that were set aside. -#}
 {% materialization guarded_table, default %}
+    {% do bateia._require_engine() %}
     {% set nodes = bateia._project().nodes %}
     {% set tagged, rejected = nodes[model.unique_id ~ '.tagged'], nodes[model.unique_id ~ '.rejected'] %}
     {% set table = this.incorporate(type='table') %}
@@ -22,6 +23,7 @@
     {% endfor %}
 
     {% for node in [model, rejected, tagged] if bateia._existing(node) %}{% do adapter.drop_relation(bateia._existing(node)) %}{% endfor %}
+    {% do bateia._columns_listed().update({(model.unique_id, 'own_rows'): columns}) %}
     {% call statement('tagged') %}
         create table {{ tagged.relation_name }} as
         with own_rows as (select {{ cells | join(', ') }} from {{ own }})

@@ -17,4 +17,5 @@
     {% do bateia._atomically([bateia._insert_marks([bateia._mark(node, 'recovered', fromjson(found[0].batches))])]) %}
     {% do bateia._say(model ~ ' has the ' ~ bateia._figure(found[0].rows) ~ ' rows of ' ~ bateia._store() ~ '.' ~ found[0].version
         ~ ' again. The next build carries on from them.') %}
+    {% do bateia._end_turn() %}
 {% endmacro %}

@@ -13,6 +13,10 @@
 {% endmacro %}
 
 
+{% macro duckdb___take_turn() %}{% endmacro %}
+
+{% macro duckdb___end_turn() %}{% endmacro %}
+
 {% macro duckdb___has_transactions() %}{{ return(true) }}{% endmacro %}
 
 {% macro duckdb___transaction(statements, ending) %}

@@ -31,7 +31,7 @@
 
 {% macro duckdb___with_lists(rows, names) %}{{ return(rows) }}{% endmacro %}
 
-{% macro duckdb___raise(message) %}{{ return('error(' ~ message ~ ')') }}{% endmacro %}
+{% macro duckdb___raise(message, like) %}{{ return('error(' ~ message ~ ')') }}{% endmacro %}
 
 {% macro duckdb___failing_statement(message) %}{{ return('select error(' ~ message ~ ')') }}{% endmacro %}
 

@@ -29,6 +29,10 @@
 {% endmacro %}
 
 
+{% macro spark___take_turn() %}{% endmacro %}
+
+{% macro spark___end_turn() %}{% endmacro %}
+
 {% macro spark___has_transactions() %}{{ return(false) }}{% endmacro %}
 
 {#- Each statement is whole or absent, and callers order them so that a crash between two harms nothing. -#}

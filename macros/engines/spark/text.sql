@@ -19,7 +19,7 @@
 {% endmacro %}
 
 
-{% macro spark___raise(message) %}
+{% macro spark___raise(message, like) %}
     {{ return('raise_error(' ~ message ~ ')') }}
 {% endmacro %}
 

@@ -1,23 +1,34 @@
-"""Each rule of the catalogue, fed good, bad and null rows in one build of an unrelated project."""
+"""Each rule of the catalogue, fed good, bad and null rows in one build of an unrelated project, on every engine."""
 
 import json
 
 import pytest
 import yaml
 
+from engine_kit import ENGINES, new_project, numbers
+
 THINGS = """
+{% set clock, double = 'string' if target.type == 'spark' else 'time', bateia._type('double') %}
 with things as (
-    select * from (values
-        (1, 'a', 5.00, date '2018-03-01', time '10:00', 1, 10, 1.0::double, 'ok'),
-        (2, 'a', 0.99, date '2017-12-31', time '07:59', 1, 20, 'nan'::double, 'it''s {{ "{{ x }}" }}'),
-        (3, 'bb', 10.01, date '2019-01-01', time '18:00', 2, 1, -1.0, 'ok'),
+    select
+        id, code, price, day, cast(clock as {{ clock }}) as clock, low, high, cast(ratio as {{ double }}) as ratio,
+        words as {{ bateia._name('0 s') }}
+    from (values
+        (1, 'a', 5.00, date '2018-03-01', '10:00', 1, 10, '1', 'ok'),
+        (2, 'a', 0.99, date '2017-12-31', '07:59', 1, 20, 'NaN', {{ bateia._literal("it's {{ x }}") }}),
+        (3, 'bb', 10.01, date '2019-01-01', '18:00', 2, 1, '-1', 'ok'),
         (4, null, null, null, null, null, null, null, null),
-        (5, null, 10.00, date '2018-12-31', time '08:00', 9, 9, 0.0, e'ok\\n'),
-        (6, 'a', 1.00, date '2018-01-01', time '18:01', 2, 10, 2.0, 'not ok')
-    ) as t (id, code, price, day, clock, low, high, ratio, "0 s")
+        (5, null, 10.00, date '2018-12-31', '08:00', 9, 9, '0', {{ bateia._literal('ok\\n') }}),
+        (6, 'a', 1.00, date '2018-01-01', '18:01', 2, 10, '2', 'not ok')
+    ) as t (id, code, price, day, clock, low, high, ratio, words)
 )
 -- depends_on: {{ ref('parents') }}
 {{ bateia.tag('things', rules_of='things') }}
+"""
+# Its input has tags already, which the new ones replace.
+TAGGED_AGAIN = """
+with kept as (select *, id + 1 as next_id from {{ ref('things') }})
+{{ bateia.tag('kept') }}
 """
 EVEN = """
 {% test even(model, column_name) %}
@@ -77,6 +88,8 @@ TABLE_RULES = {
     "few_rows": ("row_count", {"min": 51, "where": "n <= 50"}, "warn"),
     "sum_inside": ("aggregate", {"column_name": "cents", "function": "sum", "min": 50.5, "max": 50.5}, "pass"),
     "sum_outside": ("aggregate", {"column_name": "cents", "function": "sum", "max": 50.49}, "warn"),
+    "median": ("aggregate", {"column_name": "n", "function": "median", "min": 50.5, "max": 50.5}, "pass"),
+    "mean": ("aggregate", {"column_name": "n", "function": "avg", "max": 50.49}, "warn"),
     "void": ("aggregate", {"column_name": "n", "function": "sum", "min": 0, "where": "n < 0", "nulls": "fail"}, "warn"),
     "half_a_cent": ("aggregate", {"column_name": "cents", "function": "median", "min": 0.505, "max": 0.505}, "pass"),
     "tenth": ("aggregate", {"column_name": "n", "function": "quantile", "quantile": 0.1,
@@ -121,30 +134,45 @@ def declare(rules):
     return tests
 
 
+@pytest.fixture(scope="module", params=ENGINES)
+def engine(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def catalogue(new_shop):
+def catalogue(request, engine, new_shop):
+    # Spark has no type for a time of day.
+    row_rules = {name: rule for name, rule in ROW_RULES.items() if (name, engine) != ("times", "spark")}
     publish = {"meta": {"bateia_publish": True, "bateia_key": "id"}}
     rare = {"bateia.between": {"arguments": {"min": 1, "action": "warn"}}}
     models = [
-        {"name": "things", "config": publish, "data_tests": declare(ROW_RULES)},
+        {"name": "things", "config": publish, "data_tests": declare(row_rules)},
         {"name": "hundred", "config": {"meta": {"bateia_publish": True}}, "data_tests": declare(TABLE_RULES)},
+        {
+            "name": "again",
+            "columns": [{"name": "price", "data_tests": [{"bateia.not_null": {"arguments": {"action": "warn"}}}]}],
+        },
         {"name": "many", "columns": [{"name": "n", "data_tests": [rare]}]},
     ]
-    numbers = "select n, n * 0.01 as cents, timestamp '2018-09-01 12:00:00' as seen from range({}) as t (n)"
-    shop = new_shop()
-    shop.new_project(
+    measures = "select n, n * 0.01 as cents, timestamp '2018-09-01 12:00:00' as seen from "
+    shop = new_project(
+        request,
+        engine,
+        new_shop(),
         {
             "models/things_tagged.sql": "{{ config(materialized='table') }}" + THINGS,
             "models/things.sql": "{{ bateia.kept(ref('things_tagged')) }}",
             "models/things_rejected.sql": "{{ bateia.rejected(ref('things_tagged')) }}",
+            "models/again.sql": TAGGED_AGAIN,
             "models/parents.sql": "select * from (values (1), (2), (null)) as t (n)",
-            "models/hundred.sql": numbers.format("1, 101"),
-            "models/shifted.sql": numbers.format("2, 102"),
-            "models/many.sql": numbers.format("200000"),
+            "models/hundred.sql": measures + numbers(1, 100),
+            "models/shifted.sql": measures + numbers(2, 101),
+            "models/many.sql": "{{ config(materialized='table') }} select n from " + numbers(0, 199_999),
             "models/rules.yml": yaml.safe_dump({"models": models}),
             "macros/even.sql": EVEN,
-        }
+        },
     )
+    shop.row_rules = row_rules
     shop.lenient = {"BATEIA_FAIL_ON_ERROR": "false", "BATEIA_CLOCK": "2018-09-02 12:00:00"}
     shop.record = shop.json("build", **shop.lenient)
     shop.checks = {check["rule"]: check for check in shop.record["checks"]}
@@ -153,10 +181,12 @@ def catalogue(new_shop):
 
 @pytest.mark.parametrize("name", ROW_RULES)
 def test_a_row_rule_catches_exactly_its_rows(catalogue, name):
+    if name not in catalogue.row_rules:
+        pytest.skip("The engine lacks this type")
     expected = ROW_RULES[name][2]
-    tagged = f"select id from things_tagged where '{name}' in coalesce(_failed_rules, _warnings) order by id"
-    sampled = f"select row_key from quality.failures where rule = '{name}' order by row_key"
-    assert [row[0] for row in catalogue.sql(tagged)] == expected
+    tagged = catalogue.sql("select id, coalesce(_failed_rules, _warnings) from main.things_tagged order by id")
+    sampled = f"select distinct row_key from quality.failures where rule = '{name}' order by row_key"
+    assert [number for number, broken in tagged if name in broken] == expected
     assert [row[0] for row in catalogue.sql(sampled)] == [f"id={number}" for number in expected]
     assert catalogue.checks[name]["failed_rows"] == len(expected)
 
@@ -168,10 +198,18 @@ def test_limits_and_table_rules_give_their_status(catalogue, name):
 
 def test_quarantine_routes_rows_and_lists_every_broken_rule(catalogue):
     assert catalogue.sql("select id from published.things order by id") == [(2,), (4,), (5,)]
-    [(rules,)] = catalogue.sql("select _failed_rules from things_rejected where id = 3")
-    assert rules == sorted(name for name, (_, _, ids) in ROW_RULES.items() if 3 in ids)
-    [(row,)] = catalogue.sql("select row_data from quality.rejects where row_key = 'id=3'")
+    [(rules,)] = catalogue.sql("select _failed_rules from main.things_rejected where id = 3")
+    assert rules == sorted(name for name, (_, _, ids) in catalogue.row_rules.items() if 3 in ids)
+    [(row,)] = catalogue.sql("select distinct row_data from quality.rejects where row_key = 'id=3'")
     assert json.loads(row)["price"] == "10.01"
+
+
+def test_tags_replace_those_of_the_input(catalogue):
+    assert catalogue.sql("select next_id, _warnings from main.again order by 1") == [
+        (3, []),
+        (5, ["price_not_null"]),
+        (6, []),
+    ]
 
 
 def test_where_sets_the_total(catalogue):
@@ -186,15 +224,15 @@ def test_fail_on_error_false_publishes_and_the_sink_still_says_fail(catalogue):
     assert (catalogue.record["status"], catalogue.checks["six_bad"]["status"]) == ("published", "fail")
 
 
-def test_dbt_test_alone_agrees_with_the_tags_and_fails_by_default(catalogue, shop):
-    catalogue.copy_to(shop)
-    assert shop.dbt("test", BATEIA_CLOCK="2018-09-02 12:00:00").returncode == 1
+def test_dbt_test_alone_agrees_with_the_tags_and_fails_by_default(catalogue):
+    shop = catalogue
+    assert shop.invoke("test", BATEIA_CLOCK="2018-09-02 12:00:00").returncode == 1
     [(run, status, error)] = shop.sql("select run_id, status, error from quality.runs where command = 'test'")
     assert status == "stopped"
     assert [line.split(":")[0] for line in error.splitlines()] == ["hundred larger_limit_broken", "hundred six_bad"]
     found = shop.sql(f"select rule, status, failed_rows from quality.checks where run_id = '{run}'")
     again = {rule: rest for rule, *rest in found if rule in ROW_RULES}
-    assert again == {n: [catalogue.checks[n]["status"], len(ids)] for n, (_, _, ids) in ROW_RULES.items()}
+    assert again == {n: [catalogue.checks[n]["status"], len(ids)] for n, (_, _, ids) in shop.row_rules.items()}
 
 
 POLICY = """
@@ -207,16 +245,16 @@ models:
 """
 
 
-def test_critical_rules_and_the_share_of_failed_checks_stop_a_lenient_run(shop):
-    sql = "select * from range({{ env_var('ROWS') }}) as t (n)"
-    shop.new_project({"models/numbers.sql": sql, "models/rules.yml": POLICY})
+def test_critical_rules_and_the_share_of_failed_checks_stop_a_lenient_run(request, engine, shop):
+    sql = f"select n from {numbers(0, 9)} where n < " + "{{ env_var('ROWS') }}"
+    new_project(request, engine, shop, {"models/numbers.sql": sql, "models/rules.yml": POLICY})
     shop.env["BATEIA_FAIL_ON_ERROR"] = "false"
-    assert shop.dbt("build", ROWS="4", BATEIA_MAX_FAILED_CHECKS="50%").returncode == 0
+    assert shop.invoke("build", ROWS="4", BATEIA_MAX_FAILED_CHECKS="50%").returncode == 0
 
-    share = shop.dbt("build", ROWS="8", BATEIA_MAX_FAILED_CHECKS="49%")
+    share = shop.invoke("build", ROWS="8", BATEIA_MAX_FAILED_CHECKS="49%")
     assert share.returncode == 1
     assert "1 of 2 checks failed (50%), above max_failed_checks of 49%" in share.stdout
-    growth = shop.dbt("build", ROWS="9")
+    growth = shop.invoke("build", ROWS="9")
     assert growth.returncode == 1
     assert "9 rows, against 4 in the live release" in growth.stdout
     assert shop.sql("select count(*) from published.numbers") == [(4,)]

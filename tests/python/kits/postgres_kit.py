@@ -5,8 +5,11 @@ import json
 import os
 import secrets
 import shutil
+import signal
 import subprocess
+import sys
 import tempfile
+import time
 from pathlib import Path
 
 from spark_kit import free_port
@@ -90,6 +93,26 @@ class Database:
             profile = {"other": {"target": "server", "outputs": {"server": TARGET}}}
             shop.new_project({"profiles.yml": json.dumps(profile)} | files)
         return shop
+
+
+@contextlib.contextmanager
+def started(shop, *arguments, **env):
+    """Plain dbt, left running. It is killed if it outlives the block."""
+    command = [Path(sys.executable).with_name("dbt"), *arguments]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(command, cwd=shop.folder, env=shop.env | env, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.send_signal(signal.SIGKILL)
+
+
+def wait_for(database, process, condition):
+    """Until a session of dbt's meets a condition on pg_stat_activity."""
+    query = f"select from pg_stat_activity where datname = current_database() and usename = user and {condition}"
+    while not database.sql(f"{query} and pid <> pg_backend_pid()"):
+        assert process.poll() is None, process.stdout.read()
+        time.sleep(0.1)
 
 
 def run_as_owner(name, *arguments):

@@ -12,11 +12,11 @@ from pathlib import Path
 from bateia.authoring.declaring import SEED_SHIM
 
 
-def new_project(shop, files):
+def new_project(shop, files, schema="candidate"):
     """Make the shop an unrelated project that can read files and build on both engines."""
     outputs = {
         "dev": {"type": "duckdb", "path": "bateia.duckdb", "plugins": [{"module": "bateia.plugin"}]},
-        "spark": {"type": "spark", "method": "session", "host": "localhost", "schema": "candidate", "threads": 4},
+        "spark": {"type": "spark", "method": "session", "host": "localhost", "schema": schema, "threads": 4},
     }
     basics = {
         "profiles.yml": json.dumps({"other": {"target": "dev", "outputs": outputs}}),

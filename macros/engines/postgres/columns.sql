@@ -1,0 +1,83 @@
+{#- The columns of a table or of a subquery. Their types get the names that they have on DuckDB, where there is one. -#}
+{% macro postgres___describe(rows) %}
+    {% set is_query, columns = (rows | string).lstrip().startswith('('), {} %}
+    {% if is_query %}{% do adapter.execute('create temporary view bateia_described as select * from ' ~ rows) %}{% endif %}
+    {% set sql %}
+        select attname, format_type(atttypid, atttypmod) from pg_attribute
+        where attrelid = {{ bateia._literal('pg_temp.bateia_described' if is_query else rows | string) }}::regclass
+            and attnum > 0 and not attisdropped
+        order by attnum
+    {% endset %}
+    {% for name, type in adapter.execute(sql, fetch=true)[1] %}
+        {% set type = modules.re.sub('^(text|character varying)\\b', 'varchar', type) | replace('numeric(', 'decimal(')
+            | replace('double precision', 'double') | replace(' without time zone', '') | replace('bytea', 'blob') %}
+        {% do columns.update({name: 'float' if type == 'real' else modules.re.sub('^(time|timestamp)[(][0-6][)]', '\\1', type)}) %}
+    {% endfor %}
+    {% if is_query %}{% do adapter.execute('drop view pg_temp.bateia_described') %}{% endif %}
+    {{ return(columns) }}
+{% endmacro %}
+
+
+{#- PostgreSQL has no `* exclude`, so the columns are listed. Where they are not known, `_with_lists` has wrapped each
+    row in a value, which is unwrapped here. -#}
+{% macro postgres___all_but(rows, columns, maybe) %}
+    {% if model.get('unique_id') in bateia._models_probed() %}{{ return('<bateia: the rows>') }}{% endif %}
+    {% set known = bateia._columns_to_list(rows, maybe) %}
+    {% if not known %}{{ return('(_own_row).*' if maybe else '*') }}{% endif %}
+    {{ return(bateia._names(known | reject('in', columns + maybe))) }}
+{% endmacro %}
+
+{% macro postgres___with_lists(rows, names) %}
+    {% if model.get('unique_id') in bateia._models_probed() or bateia._columns_to_list(rows, names) %}{{ return(rows) }}{% endif %}
+    {{ return('(select *, own_rows.*::record as _own_row from (select * from ' ~ rows ~ ') as own_rows) as '
+        ~ (rows if modules.re.fullmatch('\\w+', rows) else 'wrapped')) }}
+{% endmacro %}
+
+
+{#- The columns of a relation that is there. Those of a CTE matter only if it may have inherited one of `tags`. -#}
+{% macro _columns_to_list(rows, tags) %}
+    {% if not execute or not graph.get('nodes') %}{{ return(none) }}{% endif %}
+    {% set known, key = bateia._columns_listed(), (model.unique_id, rows | string) %}
+    {% if key not in known %}
+        {% set relation = modules.re.search('("[^"]+"[.]){1,2}"[^"]+"', rows | string) %}
+        {% if relation and (not tags or relation[0] == rows) %}
+            {% do known.update({key: bateia._columns_if_there(relation[0])}) %}
+        {% else %}
+            {% do known.update({key: bateia._columns_of_cte(rows) if tags and bateia._running() and bateia._inherits(tags) else none}) %}
+        {% endif %}
+    {% endif %}
+    {{ return(known[key]) }}
+{% endmacro %}
+
+
+{% macro _columns_if_there(relation) %}
+    {% set there = adapter.execute('select to_regclass(' ~ bateia._literal(relation) ~ ') is not null', fetch=true)[1][0][0] %}
+    {{ return(bateia._describe(relation) if there else none) }}
+{% endmacro %}
+
+
+{#- Whether a parent of this model has one of the columns. dbt adds an ephemeral parent's SQL too late to ask. -#}
+{% macro _inherits(columns) %}
+    {% set project, found = bateia._project(), [] %}
+    {% for id in project.parents.get(model.unique_id, []) %}
+        {% if not project.nodes[id].get('relation_name') %}{{ return(false) }}{% endif %}
+        {% do found.extend((bateia._columns_if_there(bateia._relation(project.nodes[id])) or []) | select('in', columns)) %}
+    {% endfor %}
+    {{ return(found | length > 0) }}
+{% endmacro %}
+
+
+{#- Renders the model again as far as its `tag()`, which selects from the CTE this time. -#}
+{% macro _columns_of_cte(rows) %}
+    {% do bateia._models_probed().update({model.unique_id: true}) %}
+    {% set before, cut, _ = render(model.raw_code).partition('<bateia: the rows>') %}
+    {% do bateia._models_probed().pop(model.unique_id) %}
+    {{ return(bateia._describe('(' ~ before ~ ' * from ' ~ rows ~ '\n) as untagged') if cut else none) }}
+{% endmacro %}
+
+
+{#- dbt's unit tests cast an input's list to the type `ARRAY`, which does not exist. dbt takes this from the root
+    project only, so another project with such a test repeats it. -#}
+{% macro postgres__safe_cast(field, type) -%}
+    cast({{ field }} as {{ 'text[]' if type == 'ARRAY' else type }})
+{%- endmacro %}
