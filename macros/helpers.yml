@@ -22,8 +22,10 @@ macros:
   - {name: _both_sides, config: {docs: {show: false}}}
   - {name: _bounded, config: {docs: {show: false}}}
   - {name: _bounds, config: {docs: {show: false}}}
+  - {name: _bracket_for_postgres, config: {docs: {show: false}}}
   - {name: _broken, config: {docs: {show: false}}}
   - {name: _broken_pins, config: {docs: {show: false}}}
+  - {name: _broken_views_sql, config: {docs: {show: false}}}
   - {name: _call_python, config: {docs: {show: false}}}
   - {name: _can_block, config: {docs: {show: false}}}
   - {name: _cap, config: {docs: {show: false}}}
@@ -43,6 +45,10 @@ macros:
   - {name: _column, config: {docs: {show: false}}}
   - {name: _column_or_sql, config: {docs: {show: false}}}
   - {name: _columns, config: {docs: {show: false}}}
+  - {name: _columns_if_there, config: {docs: {show: false}}}
+  - {name: _columns_listed, config: {docs: {show: false}}}
+  - {name: _columns_of_cte, config: {docs: {show: false}}}
+  - {name: _columns_to_list, config: {docs: {show: false}}}
   - {name: _comment, config: {docs: {show: false}}}
   - {name: _compiled_hash, config: {docs: {show: false}}}
   - {name: _conclude, config: {docs: {show: false}}}
@@ -68,6 +74,8 @@ macros:
   - {name: _drop_scratch, config: {docs: {show: false}}}
   - {name: _earlier_rows, config: {docs: {show: false}}}
   - {name: _end_marks, config: {docs: {show: false}}}
+  - {name: _end_turn, config: {docs: {show: false}}}
+  - {name: _engine_schema, config: {docs: {show: false}}}
   - {name: _error_text, config: {docs: {show: false}}}
   - {name: _events, config: {docs: {show: false}}}
   - {name: _exact_row, config: {docs: {show: false}}}
@@ -80,6 +88,7 @@ macros:
   - {name: _failure, config: {docs: {show: false}}}
   - {name: _failures, config: {docs: {show: false}}}
   - {name: _feeds, config: {docs: {show: false}}}
+  - {name: _fence, config: {docs: {show: false}}}
   - {name: _few, config: {docs: {show: false}}}
   - {name: _figure, config: {docs: {show: false}}}
   - {name: _file_report, config: {docs: {show: false}}}
@@ -95,6 +104,7 @@ macros:
   - {name: _frozen, config: {docs: {show: false}}}
   - {name: _full_match, config: {docs: {show: false}}}
   - {name: _gap_checks, config: {docs: {show: false}}}
+  - {name: _grants_sql, config: {docs: {show: false}}}
   - {name: _guarded_nodes, config: {docs: {show: false}}}
   - {name: _has_given_name, config: {docs: {show: false}}}
   - {name: _has_key, config: {docs: {show: false}}}
@@ -109,6 +119,7 @@ macros:
   - {name: _hooks_done, config: {docs: {show: false}}}
   - {name: _in, config: {docs: {show: false}}}
   - {name: _incomplete, config: {docs: {show: false}}}
+  - {name: _inherits, config: {docs: {show: false}}}
   - {name: _input_records, config: {docs: {show: false}}}
   - {name: _insert, config: {docs: {show: false}}}
   - {name: _insert_checks, config: {docs: {show: false}}}
@@ -120,7 +131,9 @@ macros:
   - {name: _is_held, config: {docs: {show: false}}}
   - {name: _is_in, config: {docs: {show: false}}}
   - {name: _is_nan, config: {docs: {show: false}}}
+  - {name: _is_off, config: {docs: {show: false}}}
   - {name: _is_retry, config: {docs: {show: false}}}
+  - {name: _is_supported, config: {docs: {show: false}}}
   - {name: _joined, config: {docs: {show: false}}}
   - {name: _json_object, config: {docs: {show: false}}}
   - {name: _judge_rows, config: {docs: {show: false}}}
@@ -140,6 +153,7 @@ macros:
   - {name: _known_sink, config: {docs: {show: false}}}
   - {name: _known_versions, config: {docs: {show: false}}}
   - {name: _label, config: {docs: {show: false}}}
+  - {name: _labelled, config: {docs: {show: false}}}
   - {name: _last_builds, config: {docs: {show: false}}}
   - {name: _late_fault, config: {docs: {show: false}}}
   - {name: _late_value, config: {docs: {show: false}}}
@@ -149,6 +163,7 @@ macros:
   - {name: _literal, config: {docs: {show: false}}}
   - {name: _literals, config: {docs: {show: false}}}
   - {name: _live, config: {docs: {show: false}}}
+  - {name: _lock_wait, config: {docs: {show: false}}}
   - {name: _lookup_models, config: {docs: {show: false}}}
   - {name: _lookup_records, config: {docs: {show: false}}}
   - {name: _lookups_read, config: {docs: {show: false}}}
@@ -172,8 +187,10 @@ macros:
   - {name: _measure_reconcile, config: {docs: {show: false}}}
   - {name: _measure_row_count, config: {docs: {show: false}}}
   - {name: _measure_volume_change, config: {docs: {show: false}}}
+  - {name: _members_for_postgres, config: {docs: {show: false}}}
   - {name: _memo, config: {docs: {show: false}}}
   - {name: _missing, config: {docs: {show: false}}}
+  - {name: _models_probed, config: {docs: {show: false}}}
   - {name: _must_hold_still, config: {docs: {show: false}}}
   - {name: _name, config: {docs: {show: false}}}
   - {name: _names, config: {docs: {show: false}}}
@@ -201,6 +218,7 @@ macros:
   - {name: _plain_split, config: {docs: {show: false}}}
   - {name: _plain_values, config: {docs: {show: false}}}
   - {name: _plan, config: {docs: {show: false}}}
+  - {name: _plpgsql, config: {docs: {show: false}}}
   - {name: _point_views, config: {docs: {show: false}}}
   - {name: _pointer, config: {docs: {show: false}}}
   - {name: _pointing, config: {docs: {show: false}}}
@@ -221,6 +239,7 @@ macros:
   - {name: _reach, config: {docs: {show: false}}}
   - {name: _read_live, config: {docs: {show: false}}}
   - {name: _read_results, config: {docs: {show: false}}}
+  - {name: _readers_sql, config: {docs: {show: false}}}
   - {name: _reconciled, config: {docs: {show: false}}}
   - {name: _reconciled_by_key, config: {docs: {show: false}}}
   - {name: _record_checks, config: {docs: {show: false}}}
@@ -232,6 +251,7 @@ macros:
   - {name: _records, config: {docs: {show: false}}}
   - {name: _refill, config: {docs: {show: false}}}
   - {name: _refuse, config: {docs: {show: false}}}
+  - {name: _refuse_pattern, config: {docs: {show: false}}}
   - {name: _reject_contents, config: {docs: {show: false}}}
   - {name: _rejects_view, config: {docs: {show: false}}}
   - {name: _relation, config: {docs: {show: false}}}
@@ -239,7 +259,9 @@ macros:
   - {name: _release_event, config: {docs: {show: false}}}
   - {name: _release_schema, config: {docs: {show: false}}}
   - {name: _require, config: {docs: {show: false}}}
+  - {name: _require_engine, config: {docs: {show: false}}}
   - {name: _require_fit, config: {docs: {show: false}}}
+  - {name: _reshaping_functions, config: {docs: {show: false}}}
   - {name: _restore_states, config: {docs: {show: false}}}
   - {name: _role, config: {docs: {show: false}}}
   - {name: _roll_back_states, config: {docs: {show: false}}}
@@ -292,6 +314,7 @@ macros:
   - {name: _tagging, config: {docs: {show: false}}}
   - {name: _tags_history, config: {docs: {show: false}}}
   - {name: _tags_written, config: {docs: {show: false}}}
+  - {name: _take_turn, config: {docs: {show: false}}}
   - {name: _target_name, config: {docs: {show: false}}}
   - {name: _test_again, config: {docs: {show: false}}}
   - {name: _tested, config: {docs: {show: false}}}
@@ -299,6 +322,7 @@ macros:
   - {name: _this_run, config: {docs: {show: false}}}
   - {name: _transaction, config: {docs: {show: false}}}
   - {name: _try_money, config: {docs: {show: false}}}
+  - {name: _turn, config: {docs: {show: false}}}
   - {name: _type, config: {docs: {show: false}}}
   - {name: _type_family, config: {docs: {show: false}}}
   - {name: _type_of, config: {docs: {show: false}}}
@@ -326,12 +350,28 @@ macros:
   - {name: _with_lists, config: {docs: {show: false}}}
   - {name: _within, config: {docs: {show: false}}}
   - {name: _without_lookups, config: {docs: {show: false}}}
+  - {name: default___all_but, config: {docs: {show: false}}}
+  - {name: default___days, config: {docs: {show: false}}}
+  - {name: default___full_match, config: {docs: {show: false}}}
+  - {name: default___is_in, config: {docs: {show: false}}}
+  - {name: default___joined, config: {docs: {show: false}}}
+  - {name: default___json_object, config: {docs: {show: false}}}
+  - {name: default___list, config: {docs: {show: false}}}
+  - {name: default___quoted, config: {docs: {show: false}}}
+  - {name: default___raise, config: {docs: {show: false}}}
+  - {name: default___string, config: {docs: {show: false}}}
+  - {name: default___type, config: {docs: {show: false}}}
+  - {name: default___type_of, config: {docs: {show: false}}}
+  - {name: default___whole_division, config: {docs: {show: false}}}
+  - {name: default___wide, config: {docs: {show: false}}}
+  - {name: default___with_lists, config: {docs: {show: false}}}
   - {name: duckdb___all_but, config: {docs: {show: false}}}
   - {name: duckdb___call_python, config: {docs: {show: false}}}
   - {name: duckdb___comment, config: {docs: {show: false}}}
   - {name: duckdb___days, config: {docs: {show: false}}}
   - {name: duckdb___describe, config: {docs: {show: false}}}
   - {name: duckdb___digest_cell, config: {docs: {show: false}}}
+  - {name: duckdb___end_turn, config: {docs: {show: false}}}
   - {name: duckdb___error_text, config: {docs: {show: false}}}
   - {name: duckdb___exact_text, config: {docs: {show: false}}}
   - {name: duckdb___failing_statement, config: {docs: {show: false}}}
@@ -358,6 +398,7 @@ macros:
   - {name: duckdb___stored_rows, config: {docs: {show: false}}}
   - {name: duckdb___string, config: {docs: {show: false}}}
   - {name: duckdb___tables, config: {docs: {show: false}}}
+  - {name: duckdb___take_turn, config: {docs: {show: false}}}
   - {name: duckdb___transaction, config: {docs: {show: false}}}
   - {name: duckdb___try_money, config: {docs: {show: false}}}
   - {name: duckdb___type, config: {docs: {show: false}}}
@@ -366,13 +407,57 @@ macros:
   - {name: duckdb___wide, config: {docs: {show: false}}}
   - {name: duckdb___with_lists, config: {docs: {show: false}}}
   - {name: materialization_seed_duckdb, config: {docs: {show: false}}}
+  - {name: materialization_seed_postgres, config: {docs: {show: false}}}
   - {name: materialization_seed_spark, config: {docs: {show: false}}}
+  - {name: postgres___all_but, config: {docs: {show: false}}}
+  - {name: postgres___call_python, config: {docs: {show: false}}}
+  - {name: postgres___comment, config: {docs: {show: false}}}
+  - {name: postgres___days, config: {docs: {show: false}}}
+  - {name: postgres___describe, config: {docs: {show: false}}}
+  - {name: postgres___digest_cell, config: {docs: {show: false}}}
+  - {name: postgres___end_turn, config: {docs: {show: false}}}
+  - {name: postgres___error_text, config: {docs: {show: false}}}
+  - {name: postgres___exact_text, config: {docs: {show: false}}}
+  - {name: postgres___failing_statement, config: {docs: {show: false}}}
+  - {name: postgres___full_match, config: {docs: {show: false}}}
+  - {name: postgres___has_python, config: {docs: {show: false}}}
+  - {name: postgres___has_transactions, config: {docs: {show: false}}}
+  - {name: postgres___hash_totals, config: {docs: {show: false}}}
+  - {name: postgres___is_in, config: {docs: {show: false}}}
+  - {name: postgres___joined, config: {docs: {show: false}}}
+  - {name: postgres___json_object, config: {docs: {show: false}}}
+  - {name: postgres___list, config: {docs: {show: false}}}
+  - {name: postgres___parquet, config: {docs: {show: false}}}
+  - {name: postgres___point_views, config: {docs: {show: false}}}
+  - {name: postgres___prepare_engine, config: {docs: {show: false}}}
+  - {name: postgres___quoted, config: {docs: {show: false}}}
+  - {name: postgres___raise, config: {docs: {show: false}}}
+  - {name: postgres___refill, config: {docs: {show: false}}}
+  - {name: postgres___rows_from_json, config: {docs: {show: false}}}
+  - {name: postgres___schemas, config: {docs: {show: false}}}
+  - {name: postgres___set_runs, config: {docs: {show: false}}}
+  - {name: postgres___settle_views, config: {docs: {show: false}}}
+  - {name: postgres___sink_views, config: {docs: {show: false}}}
+  - {name: postgres___stored_as, config: {docs: {show: false}}}
+  - {name: postgres___stored_rows, config: {docs: {show: false}}}
+  - {name: postgres___string, config: {docs: {show: false}}}
+  - {name: postgres___tables, config: {docs: {show: false}}}
+  - {name: postgres___take_turn, config: {docs: {show: false}}}
+  - {name: postgres___transaction, config: {docs: {show: false}}}
+  - {name: postgres___try_money, config: {docs: {show: false}}}
+  - {name: postgres___type, config: {docs: {show: false}}}
+  - {name: postgres___type_of, config: {docs: {show: false}}}
+  - {name: postgres___whole_division, config: {docs: {show: false}}}
+  - {name: postgres___wide, config: {docs: {show: false}}}
+  - {name: postgres___with_lists, config: {docs: {show: false}}}
+  - {name: postgres__safe_cast, config: {docs: {show: false}}}
   - {name: spark___all_but, config: {docs: {show: false}}}
   - {name: spark___call_python, config: {docs: {show: false}}}
   - {name: spark___comment, config: {docs: {show: false}}}
   - {name: spark___days, config: {docs: {show: false}}}
   - {name: spark___describe, config: {docs: {show: false}}}
   - {name: spark___digest_cell, config: {docs: {show: false}}}
+  - {name: spark___end_turn, config: {docs: {show: false}}}
   - {name: spark___error_text, config: {docs: {show: false}}}
   - {name: spark___exact_text, config: {docs: {show: false}}}
   - {name: spark___failing_statement, config: {docs: {show: false}}}
@@ -399,6 +484,7 @@ macros:
   - {name: spark___stored_rows, config: {docs: {show: false}}}
   - {name: spark___string, config: {docs: {show: false}}}
   - {name: spark___tables, config: {docs: {show: false}}}
+  - {name: spark___take_turn, config: {docs: {show: false}}}
   - {name: spark___transaction, config: {docs: {show: false}}}
   - {name: spark___try_money, config: {docs: {show: false}}}
   - {name: spark___type, config: {docs: {show: false}}}
