@@ -12,8 +12,8 @@ from bateia.compare.wording import measure
 from bateia.core.errors import BateiaError
 from bateia.dbt.last_invocation import Unhooked
 from bateia.sink import releases
-from bateia.sink.records import Run, read_run
-from bateia.sink.runs import find_run, latest_build, summaries
+from bateia.sink.records import Run
+from bateia.sink.runs import find_run, latest_build, run_ids, summaries
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ def _later_failures(con: DuckDBPyConnection, run: Run, unhooked: Unhooked | None
         for each in summaries(con)
         if each.started_at > run.started_at and each.status not in ("published", "unpublished")
     ]
-    if unhooked and unhooked.ended_at > run.started_at and not read_run(con, unhooked.run_id):
+    if unhooked and unhooked.ended_at > run.started_at and unhooked.run_id not in run_ids(con):
         why = unhooked.error or "Is the bateia package installed?"
         reasons.append(f"The later run {unhooked.run_id[:8]} (dbt {unhooked.command}) left no record. {why}")
     return reasons

@@ -18,6 +18,8 @@ def record_failure(session: Session, run_id: str, error: str, opening: dict[str,
         found = stored.rows(con, f"select * from quality.runs where run_id = {sql.literal(run_id)}")
         columns = [column[0] for column in con.execute("select * from quality.runs limit 0").description]
     run, now = found[0] if found else {}, datetime.now(UTC).replace(tzinfo=None)
+    if private := json.loads(run.get("private_columns") or "[]"):
+        error = "The engine's error is only in dbt's log, since it may quote a private value."
     values = {"status": "error", "error": error, "finished_at": now, "cause": "hook"}
 
     if not run:
@@ -29,7 +31,7 @@ def record_failure(session: Session, run_id: str, error: str, opening: dict[str,
     elif run["status"] == "interrupted" or run.get("cause") in ("hook", "error", "refusal"):
         known = run["error"] or ""
         # The macros record a model's error themselves, in dbt's words.
-        if " ".join(error.split()[-12:]) in " ".join(known.split()):
+        if private or " ".join(error.split()[-12:]) in " ".join(known.split()):
             return
         values = {"error": f"{known}\n{error}".strip()}
     elif run["status"] != "running":

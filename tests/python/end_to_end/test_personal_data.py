@@ -44,7 +44,7 @@ models:
 """
 STAFF = """
 {{ config(materialized='guarded_table', meta={'bateia_publish': true, 'bateia_amount': 'salary'}) }}
-select * from {{ ref('people') }} where {{ var('only', 'true') }}
+select * from {{ ref('people') }} where true
 """
 COMMANDS = (
     *("runs", "trace", "trace live", "diff", "diff latest", "diff previous", "gate --max-money-moved 0", "status"),
@@ -113,9 +113,20 @@ def test_a_private_value_is_nowhere_but_in_the_users_tables(shop, monkeypatch):
     assert (changed["added"], changed["changed"], changed["note"]) == (1, 1, "its money in salary is private")
     assert [part["rows"] for part in answer(shop, "diff")["rejects"] if part["state"] == "new"] == [1]
 
-    failed = shop.dbt("build", "--vars", "{only: 'email::int > 0'}")
-    assert "zq9wk7" in failed.stdout, "dbt itself prints the engine's error"
-    assert leaks({"sink": sink_text(shop)}) == []
+    shop.edit("models/staff.sql", "where true", "where email::int > 0")
+    failed = shop.bateia("build")
+    assert "Could not convert string [private]" in failed.stdout
+    assert leaks({"sink": sink_text(shop), "build": failed.stdout + failed.stderr}) == []
+
+
+def test_validate_heeds_the_mark(shop):
+    make_project(shop)
+    (shop.folder / "rules.yml").write_text(
+        RULES[RULES.rindex("    columns:") :].replace("function: max", "function: count")
+    )
+    done = shop.bateia("validate", "data/people.csv", "--rules", "rules.yml", "--json")
+    assert "email=[private]" in done.stdout
+    assert leaks({"validate": done.stdout + done.stderr}) == []
 
 
 def test_a_row_that_stays_rejected_is_stored_once_and_deleted_in_time(shop):

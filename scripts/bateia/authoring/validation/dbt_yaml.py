@@ -32,6 +32,7 @@ def from_yaml(document: dict[str, Any], data_name: str) -> Rules:
                 if column.get("data_type"):
                     declared["data_type"] = text(column["data_type"], f"the data_type of {name}")
                     rules.contract = rules.contract or Rule("contract")
+                rules.private += [name] if _meta(column).get("bateia_private") else []
                 if "bateia" in _meta(column):
                     declared["config"] = {"meta": {"bateia": mapping(_meta(column)["bateia"], "meta.bateia")}}
             _add_tests(rules, column, name)

@@ -116,6 +116,8 @@ def describe_file(con: DuckDBPyConnection, data: Data, node: str, rules: Rules, 
     ]
     notes = [note for note in found.notes if not note.startswith(tuple(f"{name} stays text" for name in settled))]
     notes = [note for note in notes if not any(_is_heeded(note, headers[n], columns.get(n, {})) for n in headers)]
+    # A note quotes the value that it is about.
+    notes = [note for note in notes if not (rules.private and '"' in note)]
     return Input(data, node, columns, headers, zoned, settings=found.settings, notes=notes)
 
 

@@ -36,6 +36,7 @@ class Rules:
     ignored: list[str] = field(default_factory=list)
     expectations: list[Expectation] = field(default_factory=list)
     spark: bool = False
+    private: list[str] = field(default_factory=list)
     listed: list[str] = field(default_factory=list)  # The columns in the order of the YAML.
 
     def need(self, column: str, read_as: str | None = None) -> None:

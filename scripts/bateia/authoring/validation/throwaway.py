@@ -29,6 +29,7 @@ def write_project(folder: Path, name: str, rules: Rules, own: Input, parents: li
     model = {
         "name": name,
         "config": {"meta": rules.meta | {"bateia_publish": True}},
+        "columns": [{"name": escape(each), "config": {"meta": {"bateia_private": True}}} for each in rules.private],
         "data_tests": [rule.as_test() for rule in rules.rules],
     }
     tables = [_table(one, rules if one is own else Rules()) for one in inputs if one.loaded]
