@@ -20,6 +20,7 @@ lint: lint-sql
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 # sqlfluff's dbt templater opens the warehouse, and would crash on one that is in use.
 lint-sql: setup

@@ -2,13 +2,16 @@
 
 import json
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
 from bateia.core import sql
-from bateia.engines.protocol import Session
 from bateia.sink import stored
 
+if TYPE_CHECKING:
+    from bateia.engines.protocol import Session
 
-def record_failure(session: Session, run_id: str, error: str, opening: dict[str, str] | None) -> None:
+
+def record_failure(session: "Session", run_id: str, error: str, opening: dict[str, str] | None) -> None:
     """Put dbt's `error` on record, unless the macros have said what ended the run.
 
     If they left no record, one is made with the columns in `opening`, if that is given.
