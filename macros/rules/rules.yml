@@ -14,6 +14,20 @@ macros:
       - {name: max, type: "optional[any]", description: The highest number allowed.}
       - {name: quantile, type: "optional[float]", description: "Which quantile, from 0 to 1."}
 
+  - name: test_anomaly
+    description: |
+      The last complete periods before the setting `clock` must be in line with the table's earlier ones.
+      {{ doc('bateia', 'rule_arguments') }}
+    arguments:
+      - *model
+      - {name: time, type: string, description: The date or time column that puts a row in a period.}
+      - {name: period, type: "optional[string]", description: "`day` (the default), `hour` or `week`."}
+      - {name: periods, type: "optional[int]", description: How many of the last periods to judge. The default is 1.}
+      - {name: measure, type: "optional[string]", description: "`rows` (the default), `sum`, `mean` or `nulls`."}
+      - {name: of, type: "optional[string]", description: "The column to sum or average, or whose share of nulls to take."}
+      - {name: by, type: "optional[string]", description: A column whose values are each judged alone.}
+      - {name: ends, type: "optional[string]", description: For a closed table. A later clock is taken as this date.}
+
   - name: test_between
     description: |
       Each value must lie within bounds, which are included. Give either or both.

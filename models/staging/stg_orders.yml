@@ -6,6 +6,10 @@ models:
     data_tests:
       - bateia.volume_change:
           arguments: {max_drop: 50%}
+      - bateia.anomaly:
+          name: daily_orders
+          description: A day's orders must be in line with earlier days. The dataset thins out after 22 August 2018.
+          arguments: {time: order_purchase_timestamp, periods: 365, ends: 2018-08-23, action: warn}
       - bateia.reconcile:
           arguments:
             to: ref('olist_orders_dataset')

@@ -19,6 +19,8 @@ BAD_ARGUMENTS = {
     "relationship: {arguments: {column_name: n, to: other}}": "give to: ref(",
     "between: {arguments: {column_name: n, max: .inf}}": '"inf" cannot be a bound',
     "between: {arguments: {column_name: n, max: '{{ top() }}'}}": "use top, which has no value while dbt parses",
+    "anomaly: {arguments: {time: n, measure: sum}}": "take a column as `of`",
+    "anomaly: {arguments: {time: n, periods: 0}}": "periods must be a whole number",
     "not_null: {}": "declare it under a column",
 }
 GOOD = "not_null: {arguments: {column_name: n}}"

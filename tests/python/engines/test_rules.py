@@ -110,8 +110,12 @@ TABLE_RULES = {
     "fresh": ("freshness", {"column_name": "seen", "max_age": "24 hours"}, "pass"),
     "stale": ("freshness", {"column_name": "seen", "max_age": "23 hours"}, "warn"),
     "never_seen": ("freshness", {"column_name": "seen", "max_age": "1 day", "where": "n < 0"}, "warn"),
+    "usual_day": ("anomaly", {"time": "day", "ends": "2018-09-01"}, "pass"),
+    "odd_day": ("anomaly", {"time": "day", "measure": "sum", "of": "n", "periods": 3, "where": "n <> 99"}, "warn"),
+    "too_little_history": ("anomaly", {"time": "seen", "period": "hour"}, "skipped"),
     "no_release_yet": ("volume_change", {"max_drop": "50%"}, "pass"),
-    "right_types": ("columns", {"types": {"n": "integer", "cents": "decimal", "seen": "any"}, "exact": True}, "pass"),
+    "right_types": ("columns", {"types": {"n": "integer", "cents": "decimal", "seen": "any", "day": "date"},
+                                "exact": True}, "pass"),
     "wrong_type": ("columns", {"types": {"n": "text"}}, "warn"),
     "missing_column": ("columns", {"types": {"m": "any"}}, "warn"),
     "extra_column": ("columns", {"types": {"n": "any"}, "exact": True}, "warn"),
@@ -154,7 +158,8 @@ def catalogue(request, engine, new_shop):
         },
         {"name": "many", "columns": [{"name": "n", "data_tests": [rare]}]},
     ]
-    measures = "select n, n * 0.01 as cents, timestamp '2018-09-01 12:00:00' as seen from "
+    measures = """select n, n * 0.01 as cents, timestamp '2018-09-01 12:00:00' as seen,
+        date '2018-05-24' + cast(n as int) as day from """
     shop = new_project(
         request,
         engine,

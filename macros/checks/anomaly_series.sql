@@ -1,0 +1,74 @@
+{#- Where the last complete period before the clock ends. Weeks start on Monday. -#}
+{% macro _anomaly_end(rule) %}
+    {% set clock = [bateia._clock(), rule.ends] | select | list | sort | first %}
+    {% set hour = bateia._utc(clock).replace(minute=0, second=0) %}
+    {% set days = hour.weekday() if rule.period == 'week' else 0 %}
+    {{ return(hour if rule.period == 'hour' else hour.replace(hour=0) - modules.datetime.timedelta(days=days)) }}
+{% endmacro %}
+
+
+{#- The start of a period, as text. -#}
+{% macro _anomaly_label(rule, end, ago) %}
+    {% set start = end - modules.datetime.timedelta(hours=ago * bateia._anomaly_period(rule.period).hours) %}
+    {{ return(start.strftime('%Y-%m-%d %H:00' if rule.period == 'hour' else '%Y-%m-%d')) }}
+{% endmacro %}
+
+
+{#- A query for each group's figure in every period since its first, as far back as judging `count` periods needs.
+    A period with no rows has a count and a sum of zero, and no mean or share. -#}
+{% macro _anomaly_series(rule, rows, end, count, only) %}
+    {% set types, double = bateia._columns(bateia._relation(rule.table)), bateia._type('double') %}
+    {% set subject = 'The rule ' ~ rule.name ~ ' on ' ~ rule.table.name %}
+    {% set time, of, by = bateia._spelled([rule.columns[0], rule.of or rule.columns[0], rule.by or rule.columns[0]], types, subject) %}
+    {% if rule.period == 'hour' and types[time] == 'date' %}
+        {% do bateia._refuse(subject ~ ' judges hours, and ' ~ time ~ ' is a date.') %}
+    {% elif rule.measure in ['sum', 'mean'] and bateia._type_sort(types[of]) != 'a number' %}
+        {% do bateia._refuse(subject ~ ' needs a number, and ' ~ of ~ ' is ' ~ types[of] ~ '. Cast the column in the model.') %}
+    {% endif %}
+    {% set zoned = types[time] in ['timestamp with time zone', 'timestamptz'] %}
+    {% set moment = 'cast(' ~ bateia._name(time) ~ (" at time zone 'UTC'" if zoned else '') ~ ' as timestamp)' %}
+    {% set days = bateia.days_between('moment', bateia._literal(end.strftime('%Y-%m-%d'))) %}
+    with dated as (
+        select
+            {{ moment }} as moment,
+            {{ 'coalesce(' ~ bateia._text(bateia._name(by)) ~ ", 'null')" if rule.by else bateia._text("''") }} as grp,
+            {{ bateia._name(of) if rule.of else 1 }} as measured
+        from {{ rows }}
+    ),
+
+    totals as (
+        select grp, ago, count(*) as row_count, cast({{ {
+            'rows': 'count(*)',
+            'sum': 'sum(measured)',
+            'mean': 'avg(cast(measured as ' ~ double ~ '))',
+            'nulls': 'cast(count(*) - count(measured) as ' ~ double ~ ') / count(*)',
+        }[rule.measure] }} as {{ double }}) as figure
+        from (
+            select grp, measured, cast({{ {
+                'hour': days ~ ' * 24 + ' ~ end.hour ~ ' - extract(hour from moment)',
+                'day': days,
+                'week': 'floor((' ~ days ~ ' + 6.5) / 7)',
+            }[rule.period] }} as bigint) as ago
+            from dated
+            where moment > cast('0001-01-01' as timestamp) and moment < cast('{{ end.strftime('%Y-%m-%d %H:%M:%S') }}' as timestamp)
+                {% if only is not none %}and grp = {{ bateia._literal(only) }}{% endif %}
+        ) as aged
+        group by grp, ago
+    ),
+
+    digits as (select n from (values (0), (1), (2), (3), (4), (5), (6), (7), (8), (9)) as digit (n)),
+
+    {% set span = count + bateia._anomaly_period(rule.period).most %}
+    spine as (
+        select grp, ago
+        from (select grp, max(ago) as oldest from totals group by grp having min(ago) <= {{ span }}) as starts
+        inner join (
+            select 1 + a.n + 10 * b.n + 100 * c.n + 1000 * d.n as ago
+            from digits as a cross join digits as b cross join digits as c cross join digits as d
+        ) as numbers on ago <= oldest
+        where ago <= {{ span }}
+    )
+
+    select grp, ago, row_count, {{ 'coalesce(figure, 0)' if rule.measure in ['rows', 'sum'] else 'figure' }} as figure
+    from spine left join totals using (grp, ago)
+{% endmacro %}

@@ -1,0 +1,185 @@
+"""The rule `anomaly` on series of known shape, in one build of an unrelated project."""
+
+import json
+import random
+from datetime import date, datetime, timedelta
+
+import pytest
+import yaml
+
+CLOCK = datetime(2024, 6, 12, 9, 30)
+TODAY = CLOCK.date()
+WEEK = (1, 0.9, 0.9, 1, 1.2, 1.5, 0.6)
+
+
+def usual(ago):
+    return 500 * WEEK[(TODAY - timedelta(ago)).weekday()]
+
+
+# name: (the mean of the day that is `ago` days back, the days that must be flagged among the last 30)
+SHAPES = {
+    "steady": (usual, []),
+    "half_day": (lambda ago: usual(ago) / (2 if ago == 1 else 1), [1]),
+    "missing_day": (lambda ago: usual(ago) * (ago != 3), [3]),
+    "growing": (lambda ago: usual(ago) * 4 * 0.97**ago, []),
+    "growing_then_halved": (lambda ago: usual(ago) * 4 * 0.97**ago / (2 if ago == 2 else 1), [2]),
+    "shrinking": (lambda ago: usual(ago) * (1 + ago / 40), []),
+    "shut_on_sundays": (lambda ago: usual(ago) * ((TODAY - timedelta(ago)).weekday() != 6), []),
+    "spike_hides_nothing": (lambda ago: usual(ago) * {8: 30, 2: 30, 1: 0.5}.get(ago, 1), [1, 2, 8]),
+    "long_outage": (lambda ago: usual(ago) * (0.4 if 5 <= ago < 15 else 1), list(range(5, 15))),
+    "dead_feed": (lambda ago: usual(ago) * (ago > 25), list(range(1, 26))),
+}
+
+
+def days_of(shop, rule):
+    found = shop.sql(f"select row_data from quality.failures where rule = '{rule}'")
+    return [json.loads(row) for (row,) in found]
+
+
+def build(shop, tables, rules, clock):
+    """`tables` maps models to their SQL, and `rules` each of them to its rules by name."""
+    declared = [
+        {
+            "name": table,
+            "data_tests": [
+                {"bateia.anomaly": {"name": name, "arguments": {"time": "seen", "action": "warn"} | arguments}}
+                for name, arguments in rules[table].items()
+            ],
+        }
+        for table in tables
+    ]
+    models = {f"models/{name}.sql": "{{ config(materialized='table') }}" + sql for name, sql in tables.items()}
+    shop.new_project(models | {"models/rules.yml": yaml.safe_dump({"models": declared})})
+    record = shop.json("build", BATEIA_CLOCK=str(clock), TZ="America/Sao_Paulo")
+    shop.checks = {check["rule"]: check for check in record["checks"]}
+    return shop
+
+
+@pytest.fixture(scope="module")
+def shaped(new_shop):
+    chance = random.Random(1)
+    counts = ", ".join(
+        f"('{name}', date '{TODAY - timedelta(ago)}', {round(chance.gauss(mean(ago), mean(ago) ** 0.5))})"
+        for name, (mean, _) in SHAPES.items()
+        for ago in range(100)
+    )
+    events = f"select shape, seen from (values {counts}) as t (shape, seen, n), unnest(range(n))"
+    # An hour has 20 rows by day and 10 by night. In the last, at 8, half are gone; yesterday's prices are in cents.
+    hourly = f"""
+        select seen, seen at time zone 'UTC' as zoned, (10 + n % 3) * if(yesterday, 100, 1) as price,
+            if(yesterday and n % 2 = 0, null, 'x') as "e mail", n - 12 - if(yesterday, 30, 0) as balance
+        from (
+            select seen, seen::date = date '{TODAY}' - 1 as yesterday, n
+            from range(timestamp '2024-03-01', timestamp '2024-06-12 10:00', interval 1 hour) as t (seen),
+                range(20) as r (n)
+            where n < if(hour(seen) between 7 and 19 and seen < '{TODAY} 08:00', 20, 10)
+        )"""
+    rules = {
+        "events": {"shapes": {"by": "shape", "periods": 30}, "yesterday": {"by": "shape"}},
+        "young": {"young": {}},
+        "hourly": {
+            "hours": {"period": "hour", "periods": 5},
+            "zoned_hours": {"period": "hour", "periods": 5, "time": "zoned"},
+            "weeks": {"period": "week", "periods": 2},
+            "sums": {"measure": "sum", "of": "price", "periods": 9},
+            "signed_sums": {"measure": "sum", "of": "balance", "periods": 9},
+            "means": {"measure": "mean", "of": "price", "periods": 9},
+            "nulls": {"measure": "nulls", "of": "e mail", "periods": 9},
+            "ended": {"measure": "sum", "of": "price", "ends": "2024-06-11"},
+        },
+    }
+    young = f"select date '{TODAY}' - n::int as seen from range(21) as r (n)"
+    return build(new_shop(), {"events": events, "hourly": hourly, "young": young}, rules, CLOCK)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_exactly_the_odd_days_are_flagged(shaped, shape):
+    def flagged(rule):
+        return sorted((TODAY - date.fromisoformat(r["day"])).days for r in days_of(shaped, rule) if r["shape"] == shape)
+
+    assert flagged("shapes") == SHAPES[shape][1]
+    assert flagged("yesterday") == [ago for ago in SHAPES[shape][1] if ago == 1]
+
+
+def test_the_record_counts_periods_and_gives_figure_and_range(shaped):
+    check, failures = shaped.checks["shapes"], days_of(shaped, "shapes")
+    assert check["failed_rows"] == len(failures) == sum(len(days) for _, days in SHAPES.values())
+    assert (check["status"], check["total_rows"], check["unit"]) == ("warn", 30 * len(SHAPES), "days")
+    (missing,) = [row for row in failures if row["shape"] == "missing_day"]
+    assert missing["figure"] == "0"
+    assert usual(3) / 2 < int(missing["expected_from"]) < usual(3) < int(missing["expected_to"]) < usual(3) * 2
+
+
+@pytest.mark.parametrize(
+    ("rule", "flagged"),
+    [
+        ("hours", ["2024-06-12 08:00"]),
+        ("zoned_hours", ["2024-06-12 08:00"]),
+        ("weeks", []),
+        *((rule, ["2024-06-11"]) for rule in ("sums", "signed_sums", "means", "nulls")),
+        ("ended", []),
+    ],
+)
+def test_other_periods_and_measures(shaped, rule, flagged):
+    assert [next(iter(row.values())) for row in days_of(shaped, rule)] == flagged
+    assert shaped.checks[rule]["status"] == ("warn" if flagged else "pass")
+
+
+def test_a_week_is_monday_to_sunday(shaped):
+    assert shaped.checks["weeks"]["facts"]["band"][-1][:2] == ["2024-06-03", str(7 * (13 * 20 + 11 * 10))]
+
+
+def test_too_little_history_is_said_and_skipped(shaped):
+    assert shaped.checks["young"]["status"] == "skipped"
+    assert "Too little history" in shaped.checks["young"]["detail"]
+
+
+def bands_of(shop, rule):
+    """The rule's own record draws a year at most, so a longer stretch is judged by several."""
+    return {
+        day: (float(figure), float(low), outside)
+        for name, check in shop.checks.items()
+        if name.startswith(rule)
+        for day, figure, low, _, outside, judged in check["facts"]["band"]
+        if judged
+    }
+
+
+TAXI_WINDOWS = [
+    ("2014-10-30", "2014-11-03"),
+    ("2014-11-25", "2014-11-29"),
+    ("2014-12-23", "2014-12-27"),
+    ("2014-12-29", "2015-01-03"),
+    ("2015-01-24", "2015-01-29"),
+]
+
+
+@pytest.mark.slow
+def test_the_taxi_and_olist_series(shop, outside_data, real_data):
+    tables = {
+        "taxi": f"select timestamp as seen, value from '{outside_data}/taxi/nyc_taxi.csv'",
+        "olist": f"""select order_purchase_timestamp as seen from '{real_data}/olist_orders_dataset.csv'
+            where seen >= '2017-02-01'""",
+    }
+    rules = {
+        "taxi": {"taxi_days": {"measure": "sum", "of": "value", "periods": 187, "ends": "2015-02-01"}},
+        "olist": {"olist_late": {"periods": 365}, "olist_early": {"periods": 184, "ends": "2017-09-01"}},
+    }
+    build(shop, tables, rules, "2018-09-01")
+    taxi, olist = bands_of(shop, "taxi"), bands_of(shop, "olist")
+    assert (len(taxi), len(olist)) == (187, 549)
+
+    flagged = [day for day, (_, _, outside) in taxi.items() if outside]
+    elsewhere = [day for day in flagged if not any(first <= day <= last for first, last in TAXI_WINDOWS)]
+    halved = sum(figure / 2 < low for figure, low, _ in taxi.values()) / 187
+    print(f"taxi: {flagged}, {len(elsewhere)} outside the windows; {halved:.1%} if halved")
+    assert {"2014-11-27", "2014-12-25", "2015-01-26", "2015-01-27"} <= set(flagged)
+    assert len(elsewhere) <= 10
+    assert halved >= 0.95
+
+    flagged = sorted(day for day, (_, _, outside) in olist.items() if outside)
+    cut = sum(round(figure * 0.3) < low for figure, low, _ in olist.values()) / 549
+    print(f"olist: {flagged}; {cut:.1%} if cut to 30%")
+    assert "2017-11-24" in flagged
+    assert len(flagged) <= 15
+    assert cut >= 0.9
