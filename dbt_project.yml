@@ -18,6 +18,7 @@ seeds:
 models:
   bateia:
     +materialized: table
+    +meta: {bateia_currency: R$}
     staging:
       +docs: {node_color: "#3f7fd9"}
     lookups:

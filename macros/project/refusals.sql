@@ -13,7 +13,8 @@
             {% do faults.append(node.name ~ ' would be built in the schema ' ~ node.schema
                 ~ ', which only bateia may write. Build it in another.') %}
         {% endif %}
-        {% set known = ['bateia_publish', 'bateia_key', 'bateia_amount', 'bateia_amount_by', 'bateia_month', 'bateia_feeds'] %}
+        {% set known = ['bateia_publish', 'bateia_key', 'bateia_amount', 'bateia_amount_by', 'bateia_month', 'bateia_feeds',
+            'bateia_currency', 'bateia_ledger', 'bateia_follows', 'bateia_panels'] %}
         {% for name in meta if name.startswith('bateia') and name not in known + ['bateia_rules_of'] %}
             {% do faults.append(node.name ~ ': ' ~ bateia._unknown('meta key', name, known)) %}
         {% endfor %}

@@ -20,7 +20,7 @@
             {% do record.update({
                 'database_name': node.database, 'schema_name': node.schema, 'parents': tojson(parents),
                 'rules_of': public and public.alias, 'key_columns': tojson(bateia._key(node)),
-                'feeds': bateia._feeds(node), 'description': node.description or none,
+                'feeds': bateia._feeds(node), 'description': node.description or none, 'declared': bateia._declared(node),
                 'source_hash': local_md5(node.raw_code or bateia._contract_text(node)),
                 'compiled_hash': bateia._compiled_hash(result.node), 'code_hash': bateia._code_hash(node)}) %}
         {% endif %}

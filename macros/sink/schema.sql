@@ -12,7 +12,7 @@
         'datasets': 'run_id name role rows:bigint digest path size:bigint checksum form version key_columns amount_columns
             amount_by month_columns rejects_of fingerprint built_by report',
         'nodes': 'run_id name kind status seconds:double path database_name schema_name parents rules_of key_columns feeds
-            description source_hash compiled_hash node_id code_hash',
+            description source_hash compiled_hash node_id code_hash declared',
         'failures': 'run_id table_name rule column_name found row_key source_file source_line:bigint row_data key_json',
         'rejects': 'run_id table_name failed_rules amount:decimal(18,2) row_key source_file source_line:bigint row_data key_json
             row_id:bigint',

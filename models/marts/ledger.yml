@@ -5,6 +5,10 @@ models:
       meta:
         bateia_publish: true
         bateia_key: [source, purchase_year, purchase_month, outcome, reason]
+        bateia_ledger:
+          order_items: stg_order_items.price
+          freight: stg_order_items.freight_value
+          payments: stg_payments.payment_value
         bateia_amount: amount
         bateia_amount_by: source
         bateia_month: [purchase_year, purchase_month]

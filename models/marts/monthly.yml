@@ -2,7 +2,12 @@ models:
   - name: seller_monthly
     description: One row for each seller and month of purchase.
     config:
-      meta: {bateia_publish: true, bateia_amount: gmv, bateia_month: [purchase_year, purchase_month]}
+      meta:
+        bateia_publish: true
+        bateia_amount: gmv
+        bateia_month: [purchase_year, purchase_month]
+        bateia_panels:
+          - {title: Leading sellers, sum: gmv, by: [seller_id, seller_state], also: orders}
     data_tests:
       - bateia.unique:
           arguments: {columns: [seller_id, purchase_year, purchase_month], critical: true}
@@ -37,7 +42,15 @@ models:
   - name: category_monthly
     description: One row for each category and month of purchase.
     config:
-      meta: {bateia_publish: true, bateia_amount: gmv, bateia_month: [purchase_year, purchase_month]}
+      meta:
+        bateia_publish: true
+        bateia_amount: gmv
+        bateia_month: [purchase_year, purchase_month]
+        bateia_panels:
+          - title: Monthly GMV
+            sum: gmv
+            note: Item prices without freight, by month of purchase. Canceled and unavailable orders are left out.
+          - {title: Leading categories, sum: gmv, by: category, also: orders}
     data_tests:
       - bateia.unique:
           arguments: {columns: [category, purchase_year, purchase_month], critical: true}

@@ -2,7 +2,15 @@ models:
   - name: orders_fact
     description: One row for each order that was kept, with its items, payments, delivery and review.
     config:
-      meta: {bateia_publish: true, bateia_amount: payments_total, bateia_month: [purchase_year, purchase_month]}
+      meta:
+        bateia_publish: true
+        bateia_amount: payments_total
+        bateia_month: [purchase_year, purchase_month]
+        bateia_panels:
+          - title: Delivered on time
+            share: delivered_on_time
+            except: {order_status: [canceled, unavailable]}
+            note: A row is a delivered order, by month of purchase. Canceled and unavailable orders are left out.
     data_tests:
       - bateia.max_quarantine_rate:
           arguments: {fail_above: 5%, amount_warn_above: 5%}

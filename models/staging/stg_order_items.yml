@@ -2,7 +2,10 @@ models:
   - name: stg_order_items
     description: One row for each unit sold that was kept.
     config:
-      meta: {bateia_publish: true, bateia_amount: [price, freight_value]}
+      meta:
+        bateia_publish: true
+        bateia_amount: [price, freight_value]
+        bateia_follows: {table: orders_fact, key: order_id, label: with its order}
     data_tests:
       - bateia.unique:
           arguments: {columns: [order_id, order_item_id], critical: true}

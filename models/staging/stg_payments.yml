@@ -2,7 +2,10 @@ models:
   - name: stg_payments
     description: One row for each payment that was kept.
     config:
-      meta: {bateia_publish: true, bateia_amount: payment_value}
+      meta:
+        bateia_publish: true
+        bateia_amount: payment_value
+        bateia_follows: {table: orders_fact, key: order_id, label: with its order}
     data_tests:
       - bateia.unique:
           arguments: {columns: [order_id, payment_sequential], critical: true}

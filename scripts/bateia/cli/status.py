@@ -46,6 +46,11 @@ def _print(status: Status) -> None:
         )
     else:
         output.say("Hold: none.")
+    output.say(f"Waivers: {len(status.waivers) or 'none'}.")
+    for waiver in status.waivers:
+        key = ", ".join(f"{name}={'null' if value is None else value}" for name, value in waiver.key.items())
+        said = f"{waiver.state}, until {waiver.until}. {waiver.reason}{f' ({waiver.owner})' if waiver.owner else ''}"
+        output.say(f"  {waiver.table_name} {waiver.rule} {key}: {said}", "" if waiver.state == "active" else "yellow")
 
 
 def _print_run(label: str, run: LastRun) -> None:

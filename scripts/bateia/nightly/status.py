@@ -11,6 +11,7 @@ from bateia.sink import releases, stored
 from bateia.sink.holds import Hold, current_hold
 from bateia.sink.records import Part, Run, live_run_id
 from bateia.sink.runs import find_run, run_ids
+from bateia.sink.waivers import Waiver, waivers_of
 
 _UNITS = {"week": 604800, "day": 86400, "hour": 3600, "minute": 60, "second": 1}
 
@@ -48,13 +49,21 @@ class Status:
     last_build: LastRun | None
     held_parts: list[Part]
     hold: Hold | None
-    waivers: list[object]
+    waivers: list[Waiver]
 
 
 def read_status(con: DuckDBPyConnection, max_age: timedelta | None = None) -> Status:
     latest, live = find_run(con), read_live(con)
     builds = (find_run(con, run_id) for run_id in run_ids(con, builds=True))
     build = next(filter(is_conclusive, builds), None)
+    shown = find_run(con, live.run_id) if live else None
+    # A build that stopped did not get to every rule. For those that it missed, the live release's waivers stand.
+    checked = (
+        {(check.table_name, check.rule) for check in build.checks if check.status != "skipped"} if build else set()
+    )
+    waivers = waivers_of(build) if build else []
+    if shown and not (build and build.status == "published"):
+        waivers += [each for each in waivers_of(shown) if (each.table_name, each.rule) not in checked]
     reasons = []
     if build and not has_passed(build):
         reasons.append(f"The last build, {build.run_id[:8]}, did not pass.")
@@ -69,9 +78,9 @@ def read_status(con: DuckDBPyConnection, max_age: timedelta | None = None) -> St
         live=live,
         last_run=_last(latest),
         last_build=_last(build) if build else None,
-        held_parts=[part for part in find_run(con, live.run_id).parts if part.status == "held"] if live else [],
+        held_parts=[part for part in shown.parts if part.status == "held"] if shown else [],
         hold=current_hold(con),
-        waivers=[],
+        waivers=waivers,
     )
 
 

@@ -1,21 +1,18 @@
 """A run's checks by table, worst first, each with its first failing rows."""
 
-import json
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Any
 
 from duckdb import DuckDBPyConnection
 from markupsafe import escape
 
-from bateia.core import sql
-from bateia.report.words import clip
-from bateia.sink import records
-from bateia.sink.records import Check, Run
+from bateia.report.words import clip, visible
+from bateia.sink.records import Check, Failure, Run, read_failures
 
 STATUSES = ("fail", "quarantine", "warn", "pass", "skipped")
 PROBLEMS = STATUSES[:3]
+_WHOLE_TABLE = ("anomaly", "contract", "loss", "max_quarantine_rate", "reconcile", "routing", "volume_change", "waiver")
 
 # The failing rows of all checks share this many bytes of the page.
 _BUDGET = 1_200_000
@@ -55,30 +52,31 @@ class CheckView:
 
     @property
     def detail(self) -> str:
-        """The check's detail, less the examples that the rows show anyway."""
-        return (self.check.detail or "").split(" First: ")[0] if self.rows else self.check.detail or ""
+        """What the check found. The examples are left out where the rows show them anyway."""
+        return (self.check.finding if self.rows else None) or self.check.detail or self.check.finding or ""
+
+    @property
+    def counts_rows(self) -> bool:
+        """Whether the check picks out some of the table's rows, so that its counts say all that it found."""
+        check = self.check
+        return bool(check.failed_rows and check.total_rows) and check.kind not in _WHOLE_TABLE
 
     @property
     def summary(self) -> str:
-        """One sentence for the first screen. A row rule's detail only repeats its counts and description."""
-        detail = self.detail
-        if self.check.description and self.check.description.strip().rstrip(".") in detail:
-            return self.check.description
-        return detail or self.check.description or ""
+        """One sentence for the first screen, which shows the counts beside it."""
+        first, second = self.check.description, self.detail
+        return (first or second if self.counts_rows else second or first) or self.check.rule
 
 
 def read_checks(con: DuckDBPyConnection, run: Run) -> list[CheckView]:
-    """All of the run's checks: the worst status first, then the most rows."""
+    """All of the run's checks: the worst status first, with losses next to failures, then the most rows."""
     failures = defaultdict(list)
-    for row in records.rows(
-        con,
-        f"""select * from quality.failures where run_id = {sql.literal(run.run_id)}
-        order by source_file, source_line, row_key, row_data""",
-    ):
-        failures[row["table_name"], row["rule"], row["column_name"]].append(row)
+    for row in read_failures(con, run.run_id):
+        failures[row.table_name, row.rule, row.column_name].append(row)
 
-    def badness(check: Check) -> tuple[int, int]:
-        return STATUSES.index(check.status), -(check.failed_rows or 0) if check.status in PROBLEMS else 0
+    def badness(check: Check) -> tuple[float, int]:
+        rank = 0.5 if check.kind == "loss" and check.status == "warn" else STATUSES.index(check.status)
+        return rank, -(check.failed_rows or 0) if check.status in PROBLEMS else 0
 
     room = _BUDGET // max(len(failures), 1)
     views = []
@@ -106,22 +104,21 @@ def by_table(checks: list[CheckView]) -> dict[str, list[CheckView]]:
     return dict(tables)
 
 
-def _fitting(failures: list[dict[str, Any]], room: int) -> list[FailingRow]:
+def _fitting(failures: list[Failure], room: int) -> list[FailingRow]:
     """As many rows as fit. Where not even one does, the first row's place and key."""
     rows: list[FailingRow] = []
     for failure in failures:
         row = _failing_row(failure)
-        room -= sum(len(escape(f"<td>{name}{value}</td>").encode()) for name, value in row.cells.items())
+        room -= sum(len(escape(f"<td data-name=>{name}{value}</td>").encode()) for name, value in row.cells.items())
         if room < 0:
-            return rows or [_failing_row(failure | {"row_data": None})]
+            return rows or [_failing_row(replace(failure, row_data=None))]
         rows.append(row)
     return rows
 
 
-def _failing_row(failure: dict[str, Any]) -> FailingRow:
-    if failure["row_data"]:
-        cells = json.loads(failure["row_data"])
-    else:
-        cells = {name: failure[column] for name, column in (("key", "row_key"), ("found", "found")) if failure[column]}
-    clipped = {name: None if value is None else clip(value, _LONGEST_VALUE) for name, value in cells.items()}
-    return FailingRow(failure["source_file"], failure["source_line"], clipped)
+def _failing_row(failure: Failure) -> FailingRow:
+    cells = failure.row_data or {
+        name: text for name, text in (("key", failure.row_key), ("found", failure.found)) if text
+    }
+    shown = {name: None if value is None else visible(clip(value, _LONGEST_VALUE)) for name, value in cells.items()}
+    return FailingRow(failure.source_file, failure.source_line, shown)

@@ -1,16 +1,19 @@
 """Where the rows and the money went: from a release's ledger, else from the rows kept and set aside."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from duckdb import DuckDBPyConnection
 
+from bateia.report.followers import Followers
+from bateia.report.project import Declarations
 from bateia.report.releases import Release
 from bateia.sink.records import Run
 
 _MOST_SOURCES = 8
 _MOST_REASONS = 5
+_LEDGER_COLUMNS = ["source", "outcome", "reason", "rows", "amount"]
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,11 @@ class Branch:
 
 @dataclass(frozen=True)
 class Source:
+    """`money` names the columns that its amounts add up."""
+
     name: str
+    money: str
+    currency: str
     branches: list[Branch]
 
     @property
@@ -42,25 +49,52 @@ class Flow:
     rest: int
 
 
-def read_flow(con: DuckDBPyConnection, run: Run, release: Release | None) -> Flow:
-    ledger = _from_ledger(con, release) if release else {}
+def read_flow(
+    con: DuckDBPyConnection, run: Run, release: Release | None, project: Declarations, followers: list[Followers]
+) -> Flow:
+    ledger = _ledger_sources(con, release, project, followers) if release else []
     # A run that stopped early built a few tables, and a picture of those would only mislead.
-    found = ledger or (_from_record(run) if run.set_aside or not run.error else {})
-    sources = [Source(name, _folded(branches)) for name, branches in found.items()]
+    own = _from_record(run) if run.set_aside or not run.error else {}
+    sources = ledger or [
+        Source(name, project.money_of(name), project.currency(name), _folded(branches))
+        for name, branches in own.items()
+    ]
     sources.sort(key=lambda source: (len(source.branches) == 1, -source.total.rows, -(source.total.amount or 0)))
     return Flow(release if ledger else None, sources[:_MOST_SOURCES], len(sources[_MOST_SOURCES:]))
 
 
-def _from_ledger(con: DuckDBPyConnection, release: Release) -> dict[str, list[Branch]]:
-    if not release.has("ledger", "source outcome reason rows amount"):
-        return {}
-    # A project's own `ledger` may have these names and another meaning: figures that do not cast show it.
+def _ledger_sources(
+    con: DuckDBPyConnection, release: Release, project: Declarations, followers: list[Followers]
+) -> list[Source]:
+    """`bateia_ledger` is true, or maps each source to the `table.column` that it accounts for."""
+    # Format 1 recorded no meta, and knew its ledger by name.
+    declared = project.meta("bateia_ledger") if project.tables else {"ledger": True}
+    ledger = next((name for name in declared if release.has(name, _LEDGER_COLUMNS)), None)
+    if ledger is None:
+        return []
+    origins = declared[ledger] if isinstance(declared[ledger], dict) else {}
+    sources = []
+    for name, branches in _from_ledger(con, release.table(ledger)).items():
+        table, _, column = str(origins.get(name, "")).rpartition(".")
+        own = {part.failed_rules for part in release.run.set_aside if part.table_name == table}
+        labels: dict[str | None, str] = {
+            each.failed_rules: f"{'some ' if each.failed_rules in own else ''}{each.label}: {each.failed_rules}"
+            for each in followers
+            if each.table == table
+        }
+        labelled = [replace(branch, reason=labels.get(branch.reason, branch.reason)) for branch in branches]
+        sources.append(Source(name, column, project.currency(ledger), _folded(labelled)))
+    return sources
+
+
+def _from_ledger(con: DuckDBPyConnection, ledger: str) -> dict[str, list[Branch]]:
+    # A table may have these names and another meaning: figures that do not cast show it.
     found = con.execute(
         f"""select cast(source as text), cast(outcome as text), cast(reason as text),
             coalesce(sum(try_cast(rows as bigint)), 0) as total, sum(try_cast(amount as decimal(38, 2))),
             bool_and(try_cast(rows as bigint) is not null and source is not null and outcome is not null
                 and (amount is null or try_cast(amount as decimal(38, 2)) is not null))
-        from {release.table("ledger")} group by 1, 2, 3 order by 2, total desc, 3"""
+        from {ledger} group by 1, 2, 3 order by 2, total desc, 3"""
     ).fetchall()
     sources = defaultdict(list)
     for source, *branch, _ in found:

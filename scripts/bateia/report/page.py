@@ -1,4 +1,4 @@
-"""Renders the report as one HTML page. All text is in the HTML; scripts add only the charts and the filter."""
+"""Renders the report as one HTML page. All text is in the HTML; scripts add only some charts and the filter."""
 
 import base64
 import dataclasses
@@ -17,52 +17,63 @@ from duckdb import DuckDBPyConnection
 from markupsafe import Markup
 
 from bateia.core.errors import BateiaError
-from bateia.report import checks, olist, words
-from bateia.report.flow import read_flow
-from bateia.report.history import read_history
+from bateia.report import checks, words
+from bateia.report.bands import read_bands
+from bateia.report.flow import Flow, read_flow
+from bateia.report.followers import read_followers
+from bateia.report.panels import Panel, read_panels
+from bateia.report.period import read_period
+from bateia.report.project import read_declarations
 from bateia.report.releases import read_release
 from bateia.report.verdict import Verdict, is_validation, judge
-from bateia.sink import records
+from bateia.sink import records, stored
+from bateia.sink.history import History, read_history
+from bateia.sink.holds import current_hold
 from bateia.sink.records import Run
+from bateia.sink.waivers import waivers_of
 
 _STATUS_NAMES = {"fail": "Failed", "quarantine": "Set aside", "warn": "Warning", "pass": "Passed", "skipped": "Not run"}
 
 
 def render(con: DuckDBPyConnection, run: Run) -> tuple[str, Verdict]:
     """The page for a run, and its headline."""
+    stored.choose_environment(con, run.published_schema)
     validation = is_validation(run)
     own = None if validation else read_release(con, run.run_id)
     live = None if validation else read_release(con, records.live_run_id(con))
     # Figures come from the run's own release. A run that made none shows what readers see.
     shown = own or live
+    project = read_declarations(con, [shown.run, run] if shown else [run])
+    released = read_declarations(con, [shown.run]) if shown and not own else project
     verdict, views = judge(run, own, live), checks.read_checks(con, run)
-    flow, business = read_flow(con, run, shown), olist.read_business(con, shown)
-    history = read_history(con, run.run_id)
-    currency = olist.CURRENCY if business else ""
-    figures = {
-        "currency": currency,
-        "flow": [dataclasses.asdict(source) for source in flow.sources],
-        "runs": [dataclasses.asdict(past) for past in history.runs],
-        "months": [dataclasses.asdict(month) for month in business.months] if business else [],
-    }
+    followers = read_followers(con, shown, released)
+    flow, panels = read_flow(con, run, shown, released, followers), read_panels(con, shown, released)
+    history = read_history(con, run)
     script = _static("page.js") + _static("charts.js")
     html = (
-        _templates(currency)
+        _templates()
         .get_template("page.html")
         .render(
             run=run,
             live=live,
+            shown=shown,
             validation=validation,
             verdict=verdict,
+            project=project,
+            period=read_period(con, live, project),
+            hold=current_hold(con),
+            waivers=waivers_of(run),
             tally=Counter(check.status for check in run.checks),
             problems=[view for view in views if view.is_problem],
             tables=checks.by_table(views),
+            bands=read_bands([view.check for view in views]),
             flow=flow,
+            followers=followers if own else [],
             history=history,
-            business=business,
+            panels=panels,
             now=datetime.now(UTC).replace(tzinfo=None),
-            figures=json.loads(json.dumps(figures, default=str)),
-            style=Markup(_static("style.css")),
+            figures=_figures(flow, history, panels),
+            style=Markup(_static("style.css") + _static("small.css") + _static("print.css")),
             script=Markup(script),
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             plotly=_packed_plotly(),
@@ -71,18 +82,40 @@ def render(con: DuckDBPyConnection, run: Run) -> tuple[str, Verdict]:
     return html, verdict
 
 
+def _figures(flow: Flow, history: History, panels: list[Panel]) -> object:
+    """What the charts draw, as JSON can hold it."""
+    figures = {
+        "flow": [dataclasses.asdict(source) for source in flow.sources],
+        "runs": [dataclasses.asdict(past) for past in history.runs],
+        "panels": [
+            {
+                "share": panel.is_share,
+                "months": [
+                    {"month": line.label[0], "amount": line.amount, "rows": line.rows, "text": panel.figure(line)}
+                    for line in panel.lines
+                    if line.label[0]
+                ],
+            }
+            for panel in panels
+            if not panel.by and not panel.fault
+        ],
+    }
+    return json.loads(json.dumps(figures, default=str))
+
+
 @functools.cache
-def _templates(currency: str) -> jinja2.Environment:
+def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("bateia.report"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        finalize=lambda value: words.visible(value, keep="\n") if type(value) is str else value,
     )
     environment.globals["status_names"] = _STATUS_NAMES
-    environment.filters.update({word.__name__: word for word in (words.share, words.moment, words.age, words.clip)})
-    environment.filters.update(figure=words.count, money=lambda amount: words.money(amount, currency))
+    filters = (words.share, words.moment, words.clip, words.money, words.number)
+    environment.filters.update({word.__name__: word for word in filters}, figure=words.count)
     return environment
 
 

@@ -6,24 +6,33 @@ from datetime import datetime
 from duckdb import DuckDBPyConnection
 
 from bateia.core import sql
-from bateia.sink import records
+from bateia.sink import records, releases
+from bateia.sink.records import Run
 
 
 @dataclass(frozen=True)
 class Release:
-    """A run's stored tables. `columns` maps each table to its columns, and is empty once the release is pruned."""
+    """A run's stored tables. `columns` gives each table's columns and their types, until the release is pruned."""
 
-    run_id: str
+    run: Run
     schema: str
     built_at: datetime
     restored_at: datetime | None
-    failed_checks: int
     is_live: bool
-    columns: dict[str, list[str]]
+    columns: dict[str, dict[str, str]]
 
-    def has(self, table: str, columns: str) -> bool:
-        """Whether the table is there with these columns, separated by spaces."""
-        return set(columns.split()) <= set(self.columns.get(table, ()))
+    @property
+    def run_id(self) -> str:
+        return self.run.run_id
+
+    @property
+    def failed_checks(self) -> int:
+        """The failures among its tables. Those of a part that was held are in no release."""
+        return 0 if self.run.error else sum(check.status == "fail" for check in self.run.checks)
+
+    def has(self, table: str, columns: list[str]) -> bool:
+        """Whether the table is there with these columns."""
+        return table in self.columns and all(name.lower() in self.columns[table] for name in columns)
 
     def table(self, name: str) -> str:
         return sql.name(self.schema, name)
@@ -31,18 +40,21 @@ class Release:
 
 def read_release(con: DuckDBPyConnection, run_id: str | None) -> Release | None:
     """The release that this run made, if it made one."""
-    this_run = f"run_id = {sql.literal(run_id or '')}"
-    found = records.rows(
-        con,
-        f"""select run_id, schema_name as schema, min(happened_at) as built_at,
-            max(happened_at) filter (event = 'rolled_back') as restored_at,
-            (select count(*) from quality.checks where {this_run} and status = 'fail') as failed_checks
-        from quality.releases where {this_run} group by run_id, schema_name""",
-    )
-    if not found:
+    events = [each for each in releases.events(con, everywhere=True) if each.run_id == run_id]
+    if not events or not (run := records.read_run(con, events[0].run_id)):
         return None
-    columns = con.execute(
-        f"""select table_name, list(column_name) from duckdb_columns()
-        where database_name = current_database() and schema_name = {sql.literal(found[0]["schema"])} group by all"""
+    columns: dict[str, dict[str, str]] = {}
+    query = f"""
+        select table_name, lower(column_name), data_type from duckdb_columns()
+        where database_name = current_database() and schema_name = {sql.literal(events[0].schema_name)}
+        order by column_index"""
+    for table, column, kind in con.execute(query).fetchall():
+        columns.setdefault(table, {})[column] = kind
+    return Release(
+        run,
+        events[0].schema_name,
+        built_at=events[0].happened_at,
+        restored_at=max((each.happened_at for each in events if each.event == "rolled_back"), default=None),
+        is_live=releases.states(con)[run.run_id] == "live",
+        columns=columns,
     )
-    return Release(**found[0], columns=dict(columns.fetchall()), is_live=run_id == records.live_run_id(con))

@@ -7,8 +7,10 @@ from typing import Literal
 from bateia.report.releases import Release
 from bateia.report.words import count, moment
 from bateia.sink.records import Run
+from bateia.sink.waivers import waivers_of
 
 Tone = Literal["good", "caution", "bad", "neutral"]
+_STOPS = {"confirmation": "the rows to publish were not those that were checked", "refusal": "bateia refused to go on"}
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,18 @@ def judge(run: Run, own: Release | None, live: Release | None) -> Verdict:
 
 def _live(run: Run, live: Release) -> Verdict:
     restored = f"A rollback made this release live on {moment(live.restored_at)}. " if live.restored_at else ""
-    if failed := _tally(run)["fail"]:
+    if held := [part for part in run.parts if part.status == "held"]:
+        headline = f"Live in part: {len(held):,} of {count(len(run.parts), 'part')} held back"
+        explanation = "Their tables are as an earlier run left them, or not published yet."
+        return Verdict("bad" if run.error else "caution", headline, f"{restored}{explanation} {_notes(run)}")
+    if failed := live.failed_checks:
         explanation = "The run was told to publish despite failures (fail_on_error is false), so readers see this data."
         return Verdict("bad", f"Live, but {count(failed, 'check')} failed", f"{restored}{explanation} {_notes(run)}")
-    if not run.checks:
-        return Verdict("caution", "Live, but nothing was checked", f"{restored}The project declares no rule or test.")
+    if not _checked(run):
+        return Verdict("caution", "Live, but nothing was checked", f"{restored}It ran no rule or test on the data.")
+    if run.losses and not live.restored_at:
+        lost = count(len({check.table_name for check in run.losses}), "table")
+        return Verdict("caution", f"Live, but {lost} lost rows or rules", f"No check failed. {_notes(run)}")
     headline = "Rolled back to a release that passed" if live.restored_at else "The live data can be trusted"
     return Verdict("good", headline, f"{restored}No check failed in the run that published it. {_notes(run)}")
 
@@ -48,7 +57,7 @@ def _not_live(run: Run, own: Release | None, live: Release | None) -> tuple[Tone
     failed = _tally(run)["fail"]
     failures = f"{count(failed, 'check')} failed" if failed else "No check failed"
     # Under dbt's --warn-error, a run stops with no failed check.
-    cause = failures if failed else "warnings counted as errors"
+    cause = failures if failed else _STOPS.get(run.cause or "", "warnings counted as errors")
     if run.status in ("running", "interrupted"):
         return "bad", "The run did not finish", "It was interrupted, and published nothing."
     if run.status == "error":
@@ -57,7 +66,7 @@ def _not_live(run: Run, own: Release | None, live: Release | None) -> tuple[Tone
         if live and live.built_at < run.started_at:
             return "caution", "This release was rolled back", "A rollback took it out of use."
         return "neutral", "This release has been replaced", "A later run has published since."
-    if run.command == "test":
+    if run.command == "test" and not run.settings.get("publish_built"):
         explanation = "This was dbt test: it checks the tables of the last build, live or not, and publishes nothing."
         if failed or run.status == "stopped":
             return "bad", f"Tests only: {cause}", explanation
@@ -67,6 +76,10 @@ def _not_live(run: Run, own: Release | None, live: Release | None) -> tuple[Tone
         headline = "The trial run was stopped" if trial else "Stopped: the new data was not published"
         return "bad", headline, f"{cause.capitalize()}, so nothing of this run went live."
     tone: Tone = "bad" if failed else "neutral"
+    if run.cause == "not_owner":
+        return "caution", "Not published: the schema belongs to another", (run.note or "").replace("`", "")
+    if run.cause == "held":
+        return "caution", "Not published: releases are on hold", f"{failures}, and the run was kept as a trial."
     if own:
         headline = f"Trial run: {count(failed, 'check')} failed" if failed else "The trial run passed"
         return tone, headline, f"It was built to be compared, not published. {_notes(run)}"
@@ -83,6 +96,8 @@ def _validation(run: Run) -> Verdict:
             return Verdict("bad", "The data failed validation", f"{failures}. {_notes(run)}")
         explanation = f"{failures}, and the rules let the data through (fail_on_error is false)."
         return Verdict("caution", f"Accepted, but {count(tally['fail'], 'check')} failed", explanation)
+    if not _checked(run):
+        return Verdict("caution", "Nothing was checked", "No rule ran on the data.")
     return Verdict("good", "The data passed validation", f"No check failed. {_notes(run)}")
 
 
@@ -91,6 +106,8 @@ def _readers(live: Release | None) -> str:
         return "Nothing has been published yet."
     if live.failed_checks:
         return f"Readers see release {live.run_id[:8]}, published with {count(live.failed_checks, 'failed check')}."
+    if not _checked(live.run):
+        return f"Readers see release {live.run_id[:8]}, in which nothing was checked."
     return f"Readers see release {live.run_id[:8]}, in which no check failed."
 
 
@@ -99,9 +116,16 @@ def _notes(run: Run) -> str:
     notes = []
     if set_aside:
         notes.append(f"{count(set_aside, 'row')} that broke a rule {'was' if set_aside == 1 else 'were'} set aside.")
+    if waived := sum(waiver.rows for waiver in waivers_of(run) if waiver.state != "expired"):
+        notes.append(f"Waivers cover {count(waived, 'row')}.")
     if warnings:
         notes.append(f"{count(warnings, 'warning')} {'is' if warnings == 1 else 'are'} worth a look.")
     return " ".join(notes)
+
+
+def _checked(run: Run) -> bool:
+    """Whether any rule or test looked at the data. A unit test looks at rows of its own."""
+    return any(check.status != "skipped" and check.kind not in ("unit_test", "loss") for check in run.checks)
 
 
 def _tally(run: Run) -> Counter[str]:

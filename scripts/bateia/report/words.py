@@ -1,14 +1,20 @@
 """Figures and times as the report writes them."""
 
+import unicodedata
 from datetime import datetime
 from decimal import Decimal
 
-_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
+_INVISIBLE = ("Cc", "Cf", "Cs", "Zl", "Zp")
 
 
 def count(number: int, noun: str = "") -> str:
     """`1,022 rows`, `1 row`, or with no noun the bare figure."""
     return f"{number:,} {noun}{'s' if noun and number != 1 else ''}".strip()
+
+
+def number(value: Decimal) -> str:
+    """Every digit of a figure, less the zeros that end its decimals."""
+    return f"{value:,f}".rstrip("0").rstrip(".") if "." in f"{value:f}" else f"{value:,f}"
 
 
 def money(amount: Decimal, currency: str = "") -> str:
@@ -29,12 +35,16 @@ def moment(time: datetime) -> str:
     return f"{time.day} {time:%b %Y, %H:%M} UTC"
 
 
-def age(time: datetime, now: datetime) -> str:
-    seconds = (now - time).total_seconds()
-    for unit, length in _UNITS:
-        if seconds >= length:
-            return f"{count(int(seconds // length), unit)} old"
-    return "Under a minute old"
+def visible(text: str, keep: str = "") -> str:
+    """The text with control and invisible characters, other than those to `keep`, written as escapes."""
+    if text.isprintable():
+        return text
+    return "".join(
+        sign.encode("unicode_escape").decode()
+        if unicodedata.category(sign) in _INVISIBLE and sign not in keep
+        else sign
+        for sign in text
+    )
 
 
 def clip(text: object, most: int) -> str:

@@ -31,7 +31,7 @@ _ADDED = {
     "rejects": "key_json",
     "reject_totals": "* run_id table_name failed_rules rows:bigint amount:decimal(38,2)",
     "datasets": "fingerprint built_by report",
-    "nodes": "node_id code_hash",
+    "nodes": "node_id code_hash declared",
     "releases": "published_schema",
     "manifests": "* run_id node_id name role relation version fingerprint digest rows:bigint built_by",
     "parts": "* run_id part:int status tables reason selector",

@@ -1,16 +1,15 @@
-from datetime import datetime, timedelta
-
 import pytest
 
 from bateia.report import words
 from report_kit import change, repeat_run, text, write
 
 FAIL = "update quality.checks set status = 'fail' where run_id = 'run-1' and rule = 'payment_gap_between';"
-RELEASE = """insert into quality.releases
+RELEASE = """insert into quality.releases (sequence, happened_at, event, run_id, schema_name)
     select max(sequence) + 1, max(happened_at) + interval 1 hour, '{}', {}, min(schema_name) from quality.releases;"""
 PUBLISH, TRIAL = RELEASE.format("published", "'run-1'"), RELEASE.format("trial", "'run-1'")
 ROLL_BACK = RELEASE.format("rolled_back", "min_by(run_id, sequence)")
 NO_CHECKS = "delete from quality.checks where run_id = 'run-1';"
+NONE_RAN = "update quality.checks set status = 'skipped' where run_id = 'run-1' and kind <> 'unit_test';"
 AS_TRIAL = """settings = '{"no_publish": true}'"""
 AS_VALIDATION = "project = 'bateia_validate'"
 
@@ -25,7 +24,8 @@ def ended(how):
         (PUBLISH, "The live data can be trusted", "4 rows that broke a rule were set aside. 1 warning is"),
         (PUBLISH + FAIL, "Live, but 1 check failed", "fail_on_error is false"),
         (PUBLISH + NO_CHECKS, "Live, but nothing was checked", "no rule or test"),
-        (PUBLISH + ROLL_BACK, "This release was rolled back", "Release {first}, by rollback"),
+        (PUBLISH + NONE_RAN, "Live, but nothing was checked", "no rule or test"),
+        (PUBLISH + ROLL_BACK, "This release was rolled back", ", by rollback; built"),
         (FAIL + ended("status = 'stopped'"), "Stopped: the new data was not published", "Readers see release {first}"),
         (
             FAIL + ended("status = 'stopped'") + "delete from quality.releases",
@@ -59,7 +59,7 @@ def test_the_headline_is_true_of_the_run(built, case, headline, said):
     report = write(built)
     assert report.headline == headline
     assert said.format(first=first[:8]) in text(report, "summary")
-    assert ("Live now" in text(report, "summary")) == (AS_VALIDATION not in case)
+    assert ("Checked " in text(report, "summary")) == (AS_VALIDATION in case)
 
 
 def test_an_earlier_run_says_whether_it_is_live(built):
@@ -100,19 +100,31 @@ def test_history_compares_each_rule_with_the_last_time_that_it_ran(built):
     assert "stg_order_items 1 of 2 1" in history
 
 
-@pytest.mark.parametrize("ledger", ["drop table {}.ledger", "alter table {}.ledger alter rows type text using 'many'"])
-def test_another_project_gets_rows_by_table_and_no_business(built, ledger):
-    (release,) = built.sql("select schema_name from quality.releases")[0]
-    change(built, f"{ledger.format(release)}; drop table {release}.seller_monthly")
+def replace_ledger(shop, query):
+    (release,) = shop.sql("select schema_name from quality.releases")[0]
+    change(shop, f"create table other as {query}; create or replace view {release}.ledger as from other")
+
+
+@pytest.mark.parametrize("fault", ["undeclared", "other meaning"])
+def test_without_a_ledger_the_flow_is_by_table(built, fault):
+    if fault == "undeclared":
+        change(built, """update quality.nodes set declared = '{"meta": {}, "columns": {}}'""")
+    else:
+        replace_ledger(built, "select * replace ('many' as rows) from published.ledger")
     report = write(built)
-    assert "kept 60 set aside payment_type_one_of 1 62.30 Total 61" in text(report, "flow")
-    assert text(report, "business") is None
-    assert "R$" not in text(report, "summary")
+    assert "kept 60 set aside payment_type_one_of 1" in text(report, "flow")
+    assert (text(report, "business") is None) == ("R$" not in text(report, "summary")) == (fault == "undeclared")
+
+
+def test_a_run_that_recorded_no_meta_has_its_ledger_by_name(built):
+    change(built, "alter table quality.nodes drop column declared")
+    assert "Total 61 11,479.86" in text(write(built), "flow")
 
 
 def test_many_reasons_are_folded_and_still_add_up(built):
-    (release,) = built.sql("select schema_name from quality.releases")[0]
-    change(built, f"insert into {release}.ledger select 'x', 1, 1, 'quarantined', n, 2, 0.01 from range(30) as r(n)")
+    replace_ledger(
+        built, "select 'x' source, 'quarantined' outcome, n reason, 2 as rows, 0.01 amount from range(30) r(n)"
+    )
     assert "set aside 26 other reasons 52 R$ 0.26 Total 60 R$ 0.30" in text(write(built), "flow")
 
 
@@ -151,9 +163,3 @@ def test_the_command_writes_a_page_and_nothing_else(built):
 )
 def test_a_share_is_never_rounded_to_none_or_all(part, whole, shown):
     assert words.share(part, whole) == shown
-
-
-def test_age_takes_the_largest_whole_unit():
-    now = datetime(2026, 1, 9)
-    ages = [words.age(now - timedelta(minutes=minutes), now) for minutes in (0, 1, 150, 4000)]
-    assert ages == ["Under a minute old", "1 minute old", "2 hours old", "2 days old"]

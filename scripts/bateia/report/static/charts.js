@@ -6,10 +6,11 @@ const COLORS = {
 };
 
 // Plotly reads tags, and formulas between dollar signs, so text from the data is escaped.
-const plain = (text) => text.replace(/[&<>$]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+const visible = (text) => text.replace(/[\p{Cc}\p{Cf}]/gu, (sign) => `\\u${sign.codePointAt(0).toString(16).padStart(4, "0")}`);
+const plain = (text) => visible(text).replace(/[&<>$]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 const clip = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-const money = (text) => `${figures.currency} ${text.replace(/\B(?=(\d{3})+\.)/g, ",")}`.trim();
+const money = (text, currency) => `${plain(currency)} ${text.replace(/\B(?=(\d{3})+\.)/g, ",")}`.trim();
 const share = (part, parts) =>
   part < 0.0001 ? "&lt;0.01%" : part > 0.9999 && parts > 1 ? "&gt;99.99%" : `${Number((part * 100).toFixed(2))}%`;
 const utc = (text, parts) => new Date(`${text.replace(" ", "T")}Z`).toLocaleString("en-GB", { timeZone: "UTC", ...parts });
@@ -36,7 +37,7 @@ function draw(id, traces, { xaxis, yaxis, ...layout }) {
 }
 
 // One diagram for each source: two sources may hold the same money, as prices and payments do, so they never add up.
-function drawSource(chart, { name, branches }, measure) {
+function drawSource(chart, { name, currency, branches }, measure) {
   const colors = new Map([["counted", COLORS.good], ["kept", COLORS.good], ["quarantined", COLORS.aside]]);
   const drawn = branches.filter((branch) => Number(branch[measure]) > 0);
   chart.hidden = !drawn.length;
@@ -47,7 +48,7 @@ function drawSource(chart, { name, branches }, measure) {
   const titles = drawn.map(({ outcome, reason }) => [outcome === "quarantined" ? "set aside" : outcome, reason]);
   const hover = drawn.map((branch, index) =>
     `${plain(clip(titles[index].filter(Boolean).join(": "), 80))}<br>` +
-    [count(branch.rows, "row"), branch.amount && money(branch.amount)].filter(Boolean).join(", "));
+    [count(branch.rows, "row"), branch.amount && money(branch.amount, currency)].filter(Boolean).join(", "));
 
   // Outcomes are placed in the table's order, each with its label beside it, clear of the ribbons.
   const [pad, band] = [24, 64];
@@ -118,40 +119,40 @@ function drawHistory() {
   ]);
 }
 
-function drawBusiness() {
-  const { months } = figures;
-  const delivered = months.filter((month) => month.delivered);
+function drawPanel(chart, { share, months }) {
   const name = (month) => utc(`${month.month}-01 00:00`, { month: "long", year: "numeric" });
-  const xaxis = { type: "date", tickformat: "%b<br>%Y", tickangle: 0, dtick: `M${Math.ceil(months.length / 7)}` };
-  // A month with a handful of deliveries says little, so it stays off the line.
-  const few = Math.min(30, Math.ceil(Math.max(...months.map((month) => month.delivered)) / 100));
-  const rates = (some, look) => ({
-    type: "scatter", line: { color: COLORS.blue, width: 2 }, hoverinfo: "text", cliponaxis: false, ...look,
+  const xaxis = { type: "date", tickformat: "%b<br>%Y", tickangle: 0, dtick: `M${Math.ceil(months.length / 7) || 1}` };
+  const trace = (some, look) => ({
+    hoverinfo: "text", ...look,
     x: some.map((month) => `${month.month}-01`),
-    y: some.map((month) => month.on_time / month.delivered),
-    hovertext: some.map((month) => `${name(month)}<br>${month.on_time} of ${month.delivered} on time`),
+    y: some.map((month) => Number(month.amount) / (share ? month.rows : 1)),
+    hovertext: some.map((month) => `${name(month)}<br>${plain(month.text)}${share ? ` of ${count(month.rows, "row")}` : ""}`),
   });
-  return Promise.all([
-    draw("gmv-chart", [{
-      type: "bar", marker: { color: COLORS.gold }, hoverinfo: "text",
-      x: months.map((month) => `${month.month}-01`),
-      y: months.map((month) => Number(month.gmv)),
-      hovertext: months.map((month) => `${name(month)}<br>${money(month.gmv)}, ${count(month.orders, "order")}`),
-    }], { xaxis, yaxis: { tickformat: "~s" }, bargap: 0.25 }),
-    draw("on-time-chart", [
-      rates(delivered.filter((month) => month.delivered >= few), { mode: "lines+markers", showlegend: false }),
-      rates(delivered.filter((month) => month.delivered < few), {
-        mode: "markers", marker: { symbol: "circle-open", color: COLORS.other }, name: `Under ${few} deliveries`,
-      }),
-    ], { xaxis, yaxis: { tickformat: ".0%", range: [0, 1.04] }, showlegend: true, legend: { x: 1, xanchor: "right", y: 0.04 } }),
-  ]);
+  if (!share) {
+    return draw(chart, [trace(months, { type: "bar", marker: { color: COLORS.gold } })], { xaxis, yaxis: { tickformat: "~s" }, bargap: 0.25 });
+  }
+  // A month with a handful of rows says little, so it stays off the line.
+  const few = Math.min(30, Math.ceil(Math.max(1, ...months.map((month) => month.rows)) / 100));
+  const dots = { type: "scatter", line: { color: COLORS.blue, width: 2 }, cliponaxis: false };
+  return draw(chart, [
+    trace(months.filter((month) => month.rows >= few), { ...dots, mode: "lines+markers", showlegend: false }),
+    trace(months.filter((month) => month.rows && month.rows < few), {
+      ...dots, mode: "markers", marker: { symbol: "circle-open", color: COLORS.other }, name: `Under ${few} rows`,
+    }),
+  ], { xaxis, yaxis: { tickformat: ".0%", range: [0, 1.04] }, showlegend: true, legend: { x: 1, xanchor: "right", y: 0.04 } });
 }
+
+// Paper has another width than the screen, and there is no time to draw again, so the drawings are scaled.
+addEventListener("beforeprint", () => {
+  for (const svg of all(".main-svg")) svg.setAttribute("viewBox", `0 0 ${svg.getAttribute("width")} ${svg.getAttribute("height")}`);
+});
+addEventListener("afterprint", () => all(".main-svg").forEach((svg) => svg.removeAttribute("viewBox")));
 
 await loadPlotly();
 for (const choice of all("[name=measure]")) choice.addEventListener("change", drawFlow);
 await Promise.all([
   drawFlow(),
   figures.runs.length > 1 && drawHistory(),
-  figures.months.length && drawBusiness(),
+  ...all("#business .chart").map((chart, index) => drawPanel(chart, figures.panels[index])),
 ]);
 document.documentElement.classList.add("drawn");

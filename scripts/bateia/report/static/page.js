@@ -1,9 +1,14 @@
-// The filter, the links to checks, and the live release's age.
+// The filter, the links to checks, printing, and the live release's age.
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 document.documentElement.classList.add("js");
 
 const form = document.getElementById("filter");
 const openAtFirst = all(".table[open]");
+// Headings and the notes on a box's size are the same in many checks, so the filter leaves them out.
+const texts = new Map(all(".check").map((check) => [
+  check,
+  [check.dataset.text, ...all("summary > *, .body > p:not(.holds), td", check).map((part) => part.textContent)].join(" ").toLowerCase(),
+]));
 
 function applyFilter() {
   const chosen = new FormData(form);
@@ -11,7 +16,7 @@ function applyFilter() {
   const status = chosen.get("status");
   const critical = chosen.has("critical");
   for (const check of all(".check")) {
-    const text = check.dataset.text.toLowerCase();
+    const text = texts.get(check);
     check.hidden = !(
       words.every((word) => text.includes(word)) &&
       (!status || check.dataset.status === status) &&
@@ -25,24 +30,48 @@ function applyFilter() {
   document.getElementById("no-match").hidden = all(".table").some((table) => !table.hidden);
 }
 
+// Each entry of the browser's history keeps its own filter, so that Back brings it back.
+const keepFilter = () => history.replaceState(Object.fromEntries(new FormData(form)), "");
+
 function reveal(hash) {
-  const check = document.getElementById(hash.slice(1));
-  if (!check?.matches(".check")) return;
+  const check = document.getElementById(hash.slice(1))?.closest(".check");
+  if (!check) return;
   form.reset();
   applyFilter();
   check.open = check.closest(".table").open = true;
   check.scrollIntoView();
 }
 
-form?.addEventListener("input", applyFilter);
-form?.addEventListener("submit", (event) => event.preventDefault());
-for (const link of all("#attention a")) link.addEventListener("click", () => reveal(link.hash));
-reveal(location.hash);
+function arrive() {
+  if (history.state) {
+    const { text, status, critical } = form.elements;
+    [text.value, critical.checked] = [history.state.text, "critical" in history.state];
+    status.value = history.state.status;
+    applyFilter();
+  }
+  if (!history.state || !(history.state.text || history.state.status || history.state.critical)) reveal(location.hash);
+  keepFilter();
+}
+
+if (form) {
+  form.addEventListener("input", () => (applyFilter(), keepFilter()));
+  form.addEventListener("submit", (event) => event.preventDefault());
+  for (const link of all("#attention a")) link.addEventListener("click", () => reveal(link.hash));
+  addEventListener("popstate", arrive);
+  arrive();
+}
+
+// For browsers whose style sheets cannot open what is folded.
+addEventListener("beforeprint", () => {
+  const folded = all("details:not([open])");
+  for (const each of folded) each.open = true;
+  addEventListener("afterprint", () => folded.forEach((each) => (each.open = false)), { once: true });
+});
 
 // The page may be read long after it was written.
 for (const time of all("time")) {
   const seconds = (Date.now() - Date.parse(time.dateTime)) / 1000;
   const [unit, length] = Object.entries({ day: 86400, hour: 3600, minute: 60 }).find((u) => seconds >= u[1]) ?? [];
   const number = Math.floor(seconds / length);
-  if (unit) time.textContent = `${number.toLocaleString("en")} ${unit}${number === 1 ? "" : "s"} old`;
+  time.textContent = unit ? `${number.toLocaleString("en")} ${unit}${number === 1 ? "" : "s"} old` : "just built";
 }

@@ -1,4 +1,4 @@
-"""Quality over the runs that led up to one, from the sink."""
+"""Quality over the runs that led up to one."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -7,7 +7,8 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from bateia.core import sql
-from bateia.sink import records
+from bateia.sink import stored
+from bateia.sink.records import Run
 
 MOST_RUNS = 200
 _MOST_TROUBLE = 6
@@ -60,23 +61,25 @@ class History:
     changes: list[Change]
 
 
-def read_history(con: DuckDBPyConnection, run_id: str) -> History:
-    """The last runs, oldest first, ending with this one."""
-    this_run = sql.literal(run_id)
+def read_history(con: DuckDBPyConnection, run: Run) -> History:
+    """The last runs of its environment, oldest first, ending with this one."""
+    this_run = sql.literal(run.run_id)
     common = f"""
         with recent as (
-            select run_id, started_at, status, command from quality.runs
-            where started_at <= (select started_at from quality.runs where run_id = {this_run})
+            select run_id, started_at, status, command from {stored.table(con, "runs", everywhere=True)}
+            where started_at <= {sql.literal(run.started_at.isoformat())}
+                and published_schema = {sql.literal(run.published_schema)}
             order by started_at desc limit {MOST_RUNS}
         ),
+        set_aside as (select run_id, sum(rows) as set_aside from {stored.set_aside(con)} group by run_id),
         measured as (
-            select checks.*, recent.started_at,
+            select run_id, table_name, rule, column_name, checks.status, failed_rows, recent.started_at,
                 list_position(['pass', 'warn', 'quarantine', 'fail'], checks.status) - 1 as badness
             from quality.checks as checks join recent using (run_id) where checks.status <> 'skipped'
         )"""
 
     def read(query: str) -> list[dict[str, Any]]:
-        return records.rows(con, common + query)
+        return stored.rows(con, common + query)
 
     runs = [PastRun(**row) for row in read(_RUNS)]
     return History(
@@ -88,14 +91,14 @@ def read_history(con: DuckDBPyConnection, run_id: str) -> History:
 
 
 _RUNS = """
-    select recent.*, coalesce(columns(counts.* exclude run_id), 0), coalesce(set_aside, 0) as set_aside
+    select recent.*, coalesce(columns(counts.* exclude run_id), 0), coalesce(set_aside.set_aside, 0) as set_aside
     from recent
     left join (
         select run_id, count(*) filter (status = 'pass') as passed, count(*) filter (status = 'warn') as warned,
             count(*) filter (status = 'quarantine') as quarantined, count(*) filter (status = 'fail') as failed
         from measured group by run_id
     ) as counts using (run_id)
-    left join (select run_id, count(*) as set_aside from quality.rejects group by run_id) using (run_id)
+    left join set_aside using (run_id)
     order by started_at"""
 
 
