@@ -28,10 +28,13 @@
     {% set zoned = types[time] in ['timestamp with time zone', 'timestamptz'] %}
     {% set moment = 'cast(' ~ bateia._name(time) ~ (" at time zone 'UTC'" if zoned else '') ~ ' as timestamp)' %}
     {% set days = bateia.days_between('moment', bateia._literal(end.strftime('%Y-%m-%d'))) %}
+    {#- A private group goes by its place in order, so that no value of it reaches a record or a logged query. -#}
+    {% set group = 'dense_rank() over (order by ' ~ bateia._name(by) ~ ')' if bateia._private_among([by]) else bateia._name(by) %}
+    {% set mark = bateia._literal(bateia._mask() ~ ' ') ~ ' || ' if bateia._private_among([by]) else '' %}
     with dated as (
         select
             {{ moment }} as moment,
-            {{ 'coalesce(' ~ bateia._text(bateia._name(by)) ~ ", 'null')" if rule.by else bateia._text("''") }} as grp,
+            {{ 'coalesce(' ~ mark ~ bateia._text(group) ~ ", 'null')" if rule.by else bateia._text("''") }} as grp,
             {{ bateia._name(of) if rule.of else 1 }} as measured
         from {{ rows }}
     ),

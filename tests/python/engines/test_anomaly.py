@@ -1,5 +1,6 @@
 """The rule `anomaly` on series of known shape, in one build of an unrelated project."""
 
+import hashlib
 import json
 import random
 from datetime import date, datetime, timedelta
@@ -41,6 +42,7 @@ def build(shop, tables, rules, clock):
     declared = [
         {
             "name": table,
+            "columns": [{"name": "person", "config": {"meta": {"bateia_private": True}}}],
             "data_tests": [
                 {"bateia.anomaly": {"name": name, "arguments": {"time": "seen", "action": "warn"} | arguments}}
                 for name, arguments in rules[table].items()
@@ -63,7 +65,7 @@ def shaped(new_shop):
         for name, (mean, _) in SHAPES.items()
         for ago in range(100)
     )
-    events = f"select shape, seen from (values {counts}) as t (shape, seen, n), unnest(range(n))"
+    events = f"select shape, md5(shape) as person, seen from (values {counts}) as t (shape, seen, n), unnest(range(n))"
     # An hour has 20 rows by day and 10 by night. In the last, at 8, half are gone; yesterday's prices are in cents.
     hourly = f"""
         select seen, seen at time zone 'UTC' as zoned, (10 + n % 3) * if(yesterday, 100, 1) as price,
@@ -75,7 +77,7 @@ def shaped(new_shop):
             where n < if(hour(seen) between 7 and 19 and seen < '{TODAY} 08:00', 20, 10)
         )"""
     rules = {
-        "events": {"shapes": {"by": "shape", "periods": 30}, "yesterday": {"by": "shape"}},
+        "events": {"shapes": {"by": "shape", "periods": 30}, "yesterday": {"by": "shape"}, "people": {"by": "person"}},
         "young": {"young": {}},
         "hourly": {
             "hours": {"period": "hour", "periods": 5},
@@ -123,6 +125,13 @@ def test_the_record_counts_periods_and_gives_figure_and_range(shaped):
 def test_other_periods_and_measures(shaped, rule, flagged):
     assert [next(iter(row.values())) for row in days_of(shaped, rule)] == flagged
     assert shaped.checks[rule]["status"] == ("warn" if flagged else "pass")
+
+
+def test_a_private_group_is_judged_and_not_named(shaped):
+    assert shaped.checks["people"]["failed_rows"] == shaped.checks["yesterday"]["failed_rows"] > 0
+    records = str(shaped.sql("from quality.checks") + shaped.sql("from quality.failures"))
+    logs = "".join(log.read_text() for folder in (shaped.folder, shaped.cache) for log in folder.rglob("dbt.log"))
+    assert [name for name in SHAPES if hashlib.md5(name.encode()).hexdigest() in records + logs] == []
 
 
 def test_a_week_is_monday_to_sunday(shaped):

@@ -103,7 +103,7 @@ TABLE_RULES = {
     "lacks_one": ("has_values", {"column_name": "n", "values": [1, 101]}, "warn"),
     "commonest": ("most_common", {"column_name": "n", "values": [1, 2], "where": "n < 3"}, "pass"),
     "tied": ("most_common", {"column_name": "n", "values": [1]}, "warn"),
-    "three_columns": ("column_count", {"min": 3, "max": 3}, "pass"),
+    "four_columns": ("column_count", {"min": 4, "max": 4}, "pass"),
     "too_wide": ("column_count", {"max": 2}, "warn"),
     "in_order": ("columns", {"types": {"n": "any", "seen": "any"}, "ordered": True}, "pass"),
     "out_of_order": ("columns", {"types": {"cents": "any", "n": "any"}, "ordered": True}, "warn"),
