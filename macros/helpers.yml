@@ -10,6 +10,12 @@ macros:
   - {name: _amount, config: {docs: {show: false}}}
   - {name: _amount_columns, config: {docs: {show: false}}}
   - {name: _announce, config: {docs: {show: false}}}
+  - {name: _anomaly_bands, config: {docs: {show: false}}}
+  - {name: _anomaly_end, config: {docs: {show: false}}}
+  - {name: _anomaly_label, config: {docs: {show: false}}}
+  - {name: _anomaly_period, config: {docs: {show: false}}}
+  - {name: _anomaly_points, config: {docs: {show: false}}}
+  - {name: _anomaly_series, config: {docs: {show: false}}}
   - {name: _argument_node, config: {docs: {show: false}}}
   - {name: _as_list, config: {docs: {show: false}}}
   - {name: _atomically, config: {docs: {show: false}}}
@@ -63,6 +69,7 @@ macros:
   - {name: _days_left, config: {docs: {show: false}}}
   - {name: _dead_runs, config: {docs: {show: false}}}
   - {name: _declare, config: {docs: {show: false}}}
+  - {name: _declared, config: {docs: {show: false}}}
   - {name: _declared_waivers, config: {docs: {show: false}}}
   - {name: _describe, config: {docs: {show: false}}}
   - {name: _differing_keys, config: {docs: {show: false}}}
@@ -136,6 +143,7 @@ macros:
   - {name: _is_supported, config: {docs: {show: false}}}
   - {name: _joined, config: {docs: {show: false}}}
   - {name: _json_object, config: {docs: {show: false}}}
+  - {name: _json_ready, config: {docs: {show: false}}}
   - {name: _judge_rows, config: {docs: {show: false}}}
   - {name: _judged_relation, config: {docs: {show: false}}}
   - {name: _keep_checks, config: {docs: {show: false}}}
@@ -178,6 +186,7 @@ macros:
   - {name: _mask_report, config: {docs: {show: false}}}
   - {name: _measure, config: {docs: {show: false}}}
   - {name: _measure_aggregate, config: {docs: {show: false}}}
+  - {name: _measure_anomaly, config: {docs: {show: false}}}
   - {name: _measure_column_count, config: {docs: {show: false}}}
   - {name: _measure_columns, config: {docs: {show: false}}}
   - {name: _measure_freshness, config: {docs: {show: false}}}
@@ -266,6 +275,7 @@ macros:
   - {name: _role, config: {docs: {show: false}}}
   - {name: _roll_back_states, config: {docs: {show: false}}}
   - {name: _rollback_target, config: {docs: {show: false}}}
+  - {name: _rounded, config: {docs: {show: false}}}
   - {name: _routing_checks, config: {docs: {show: false}}}
   - {name: _routing_faults, config: {docs: {show: false}}}
   - {name: _row_check, config: {docs: {show: false}}}
