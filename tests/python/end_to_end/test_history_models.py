@@ -1,0 +1,108 @@
+"""Microbatches, recovery, and quarantine over a growing history."""
+
+import pytest
+
+from lab import POSITIVE, checks, project, rule, run
+
+pytestmark = pytest.mark.slow
+
+BATCHED = """
+{{ config(materialized='incremental', incremental_strategy='microbatch', event_time='day', batch_size='day',
+    begin='2024-01-01') }}
+select day, amount::int as amount from {{ source('raw', 'days') }}
+"""
+APPENDED = "{{ config(materialized='incremental') }} select * from {{ source('raw', 'batch') }}"
+
+
+def days(start, end):
+    return "--event-time-start", f"2024-01-0{start}", "--event-time-end", f"2024-01-0{end}"
+
+
+def test_a_gap_in_a_microbatch_is_never_published(shop):
+    source = {"name": "days", "config": {"event_time": "day"}}
+    project(shop, {"models/pub/events.sql": BATCHED}, {"events": [POSITIVE]}, [source])
+    shop.write(
+        "create table days as select timestamp '2024-01-01' + to_days(n) as day, n::text as amount from range(8) t(n)"
+    )
+
+    def amounts():
+        return [amount for _, amount in shop.published()["events"]]
+
+    run(shop, "build", *days(1, 3))
+    shop.write("update days set amount = '-2' where amount = '2'")
+    run(shop, "build", *days(3, 4), code=1)
+    shop.write("update days set amount = '2' where amount = '-2'")
+    gap = run(shop, "build", *days(4, 5), code=1)
+    assert "--event-time-start '2024-01-03 00:00:00' --event-time-end '2024-01-05 00:00:00'" in gap["error"]
+    assert amounts() == [0, 1]
+    run(shop, "build", *days(3, 5))
+    assert amounts() == [0, 1, 2, 3]
+
+    # A retry keeps the batches that succeeded, and the one that failed is a gap until then.
+    shop.write("update days set amount = 'x' where amount = '5'")
+    assert run(shop, "build", *days(5, 8), code=1)["status"] == "error"
+    shop.write("update days set amount = '5' where amount = 'x'")
+    assert shop.dbt("retry").returncode == 0
+    run(shop, "test", publish_built=True)
+    assert amounts() == [0, 1, 2, 3, 4, 5, 6]
+
+
+def test_what_a_restore_discards_is_said_and_can_be_recovered(shop):
+    project(
+        shop,
+        {"models/pub/sales.sql": APPENDED},
+        {"sales": [rule("between", "amount", min="{{ env_var('MIN', '0') | as_number }}")]},
+        ["batch"],
+    )
+
+    def build(amount, *arguments, **options):
+        shop.write(f"create or replace table batch as select {amount} as amount")
+        return run(shop, *(arguments or ["build"]), **options)
+
+    build(1)
+    build(2, "run")
+    build(9, no_publish=True)
+    assert "kept in bateia_tables.sales_" in build(3)["note"]
+    assert shop.published()["sales"] == [(1,), (2,), (3,)]
+
+    build(-4, code=1)
+    build(5)
+    assert shop.dbt("run-operation", "bateia.recover", "--args", "{model: sales}").returncode == 0
+    assert "a recovery left" in run(shop, "test", publish_built=True, MIN=-9)["note"]
+    build(6, MIN=-9)
+    assert shop.published()["sales"] == [(-4,), (1,), (2,), (3,), (6,)]
+
+
+def test_quarantine_over_a_growing_history(shop):
+    rules = [
+        rule("between", "amount", min=0, action="quarantine"),
+        rule("unique", "id", action="quarantine"),
+        rule("max_quarantine_rate", fail_above="50%"),
+        rule("reconcile", to="source('raw', 'batch')", sums="amount", batch="day"),
+    ]
+    guarded = "{{ config(materialized='guarded_table') }} select * from {{ ref('history') }}"
+    project(shop, {"models/history.sql": APPENDED, "models/pub/sales.sql": guarded}, {"sales": rules}, ["batch"])
+
+    def build(day, rows, **options):
+        shop.write(
+            f"create or replace table batch as select id::int id, amount::int amount, {day} as day from ({rows}) t(id, amount)"
+        )
+        return run(shop, "build", **options)
+
+    build(1, "select n, if(n = 0, -1, n) from range(100) t(n)")
+    build(2, "select n, if(n < 109, -1, n) from range(100, 110) t(n)", code=1)
+    assert checks(shop, "fail") == {
+        "sales max_quarantine_rate_new": "9 of 10 new rows (90%) set aside, above the limit of 50%."
+    }
+
+    build(3, "values (5, 555), (200, 1), (201, 1), (202, 1), (203, 1), (204, 7), (204, 8)")
+    assert shop.sql("from published.sales where id in (5, 200, 204) order by id") == [(5, 5, 1), (200, 1, 3)]
+    assert shop.sql("select id, amount, _failed_rules from published.sales_rejected order by all") == [
+        (0, -1, ["amount_between"]),
+        (5, 555, ["id_unique"]),
+        (204, 7, ["id_unique"]),
+        (204, 8, ["id_unique"]),
+    ]
+    assert checks(shop, "pass")["sales rows_from_batch"] == "7 read, 7 arrived."
+    build(4, "values (300, 1)")
+    assert shop.sql("select amount from published.sales where id = 5") == [(5,)]
