@@ -8,7 +8,7 @@
       changing     a run has started on it, and has not ended well; `trying` if that is a trial, --empty or --sample
       built        a clean run has added to it; `tested` once every test that can see it has passed
       recovered    a discarded version was put back
-      suspect      a test on it, or downstream of it, failed
+      suspect      a test that it depends on to be published failed
     And `discarded` names the version that a restore set aside. -#}
 
 {#- For each table, by its place: the last `event` and the `batches` that it holds, and the marks to go back to. -#}
@@ -59,7 +59,8 @@
     {% for node in plan.stateful if bateia._place(node) in run.logs %}
         {% set id, log = node.unique_id, run.logs[bateia._place(node)] %}
         {% set batches, after, failed = bateia._batches(run, node), bateia._reach([id], 'children'), [] %}
-        {% for other in after if other in run.checks %}{% do failed.extend(bateia._stopping(run, other)) %}{% endfor %}
+        {#- A job that runs and then tests is one build, so when its tests fail, all that it added is in doubt. -#}
+        {% for other in (plan.tests if flags.WHICH == 'test' and not bateia._settings().publish_parts else after) if other in run.checks %}{% do failed.extend(bateia._stopping(run, other)) %}{% endfor %}
         {% set ran = id in run.results and run.results[id].status != 'skipped' %}
         {#- In a release of parts, a failure elsewhere is not this table's. -#}
         {% set clean = not outcome.get('error') or outcome.get('parts') and not after | select('in', run.results) | select('in', bateia._missing(run, after)) | list %}

@@ -40,7 +40,7 @@ def test_a_gap_in_a_microbatch_is_never_published(shop):
 
     # A retry keeps the batches that succeeded, and the one that failed is a gap until then.
     shop.write("update days set amount = 'x' where amount = '5'")
-    assert run(shop, "build", *days(5, 8), code=1)["status"] == "error"
+    assert run(shop, "build", *days(5, 8), "--write-json", code=1)["status"] == "error"
     shop.write("update days set amount = '5' where amount = 'x'")
     assert shop.dbt("retry").returncode == 0
     run(shop, "test", publish_built=True)

@@ -79,7 +79,7 @@ def test_what_was_built_apart_is_published_only_if_whole_in_order_and_current(st
 
 
 def test_a_slim_trial_is_diffed_and_gated(star):
-    run(star, "build")
+    run(star, "build", "--write-json")
     shutil.copytree(star.folder / "target", star.folder / "state")
     (star.folder / "models/pub/two.sql").write_text(TABLE + "select node, amount + 7 as amount from {{ ref('dim') }}")
     trial = run(

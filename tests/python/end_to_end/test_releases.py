@@ -10,7 +10,7 @@ models:
     description: "It's what was lent."
     config: {materialized: guarded_table, contract: {enforced: true}, persist_docs: {relation: true, columns: true}}
     columns:
-      - {name: id, data_type: integer, constraints: [{type: not_null}], data_tests: [unique, {bateia.not_null: {arguments: {action: quarantine}}}]}
+      - {name: id, data_type: integer, constraints: [{type: not_null, warn_unsupported: false}], data_tests: [unique, {bateia.not_null: {arguments: {action: quarantine}}}]}
       - name: fee
         description: In euros.
         data_type: decimal(9, 2)
@@ -21,7 +21,7 @@ FILES = {
     "models/pub/wins.sql": "{{ bateia.kept(ref('draws')) }}",
     "models/pub/losses.sql": "{{ bateia.rejected(ref('draws')) }}",
     "models/pub/score.sql": "select count(wins.id) as wins, '{{ ref('wins') }}' as origin from {{ ref('wins') }}",
-    "models/pub/loans.sql": "select id, fee::decimal(9, 3) as fee from (values (1, 2.5), (null, 1), (3, 0.004)) t(id, fee)",
+    "models/pub/loans.sql": "select id, fee::decimal(9, 2) as fee from (values (1, 2.5), (null, 1), (3, 0.004)) t(id, fee)",
     "models/pub/loans.yml": CONTRACT,
     "models/pub/stock.sql": TABLE + "select n as amount from range({{ env_var('STOCK', '10') }}) t(n)",
     "models/pub/shape.sql": "select {{ env_var('SHAPE', \"['a,b'] as tags, 1 as _id\") }}",
@@ -55,7 +55,7 @@ def test_a_tagged_view_of_random_rows_is_frozen_once_and_split(released):
     assert released.sql("from duckdb_schemas() where schema_name like 'bateia_frozen%'") == []
 
 
-def test_a_guarded_table_has_its_own_columns_and_its_contracts_values_are_judged(released):
+def test_a_guarded_table_has_its_own_columns_under_an_enforced_contract(released):
     assert released.sql("select id, fee::text from published.loans") == [(1, "2.50")]
     assert [column for column, *_ in released.sql("describe published.loans")] == ["id", "fee"]
     rejected = released.sql("select id, _failed_rules from published.loans_rejected order by id")

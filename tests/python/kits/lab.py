@@ -31,6 +31,7 @@ def project(shop, files, tests=None, sources=(), more=""):
         }
         | files
     )
+    shop.env |= {"DBT_WRITE_JSON": "false", "DBT_LOG_LEVEL_FILE": "none"}
     return shop
 
 
@@ -41,7 +42,7 @@ def rule(kind, column=None, **arguments):
 def run(shop, *arguments, code=0, **settings):
     """Run dbt with these settings, and return the run's row with what dbt `said`."""
     env = {f"BATEIA_{name.upper()}" if name.islower() else name: str(value) for name, value in settings.items()}
-    done = shop.dbt(*arguments, "--log-level-file", "none", **env)
+    done = shop.dbt(*arguments, **env)
     assert done.returncode == code, done.stdout + done.stderr
     [(row,)] = shop.sql(f"select runs from quality.runs where {LAST}")
     return row | {"said": done.stdout}

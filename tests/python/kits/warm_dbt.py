@@ -1,0 +1,27 @@
+"""What the fork server does once: it imports dbt, and reads and compiles the text of every macro. It opens no database."""
+
+import gc
+import tempfile
+from pathlib import Path
+
+import dbt.task.build
+import dbt.task.retry  # noqa: F401
+from dbt.cli.main import dbtRunner
+from dbt_common.clients import jinja
+from dbt_common.tests import enable_test_caching
+
+from bateia.dbt.compat import keep_macros_compiled
+
+gc.disable()
+enable_test_caching()
+keep_macros_compiled()
+with tempfile.TemporaryDirectory() as name:
+    folder = Path(name)
+    (folder / "dbt_project.yml").write_text("{name: warm, profile: warm}")
+    (folder / "profiles.yml").write_text("warm: {target: t, outputs: {t: {type: duckdb}}}")
+    (folder / "dbt_packages").mkdir()
+    (folder / "dbt_packages/bateia").symlink_to(Path(__file__).resolve().parents[3] / "macros")
+    quiet = ["--log-level", "none", "--log-level-file", "none", "--no-send-anonymous-usage-stats"]
+    manifest = dbtRunner().invoke(["parse", "--project-dir", name, "--profiles-dir", name, *quiet]).result
+    for macro in manifest.macros.values() if manifest else []:
+        jinja.template_cache.get_node_template(macro)
