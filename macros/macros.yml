@@ -74,3 +74,14 @@ macros:
       - name: run
         type: optional[string]
         description: "A run's id, or the start of one. Default: the release that the live one replaced."
+      - {name: hold, type: "optional[bool]", description: "Keep later builds as trials until `resume`."}
+
+  - name: resume
+    description: Ends the hold of a rollback. Run it with `dbt run-operation bateia.resume`.
+
+  - name: recover
+    description: >
+      Gives an incremental model or a snapshot the rows that its last restore discarded. Run it with
+      `dbt run-operation bateia.recover`.
+    arguments:
+      - {name: model, type: string, description: The name of the model or snapshot.}
