@@ -53,6 +53,11 @@
     {% endif %}
     {% set broken = 'not coalesce(' ~ passes ~ ', ' ~ bateia._literal(rule.nulls == 'pass') ~ ')' %}
     {% set broken = broken ~ ' and not ' ~ bateia._waived(rule) if bateia._waived(rule) else broken %}
+    {#- A row of the wrong width has no values to judge. Its contract sets it aside. -#}
+    {% set tagger = rule.get('table') and bateia._project().tagger.get(rule.table.unique_id) %}
+    {% if tagger and bateia._quarantining_seeds(tagger) %}
+        {% set broken = "substr(coalesce(_bad_values, ''), 1, 8) <> " ~ bateia._literal('{"_row":') ~ ' and ' ~ broken %}
+    {% endif %}
     {{ return('case when ' ~ scope ~ ' then ' ~ broken ~ ' else false end' if rule.get('where') else '(' ~ broken ~ ')') }}
 {% endmacro %}
 

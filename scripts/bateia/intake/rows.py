@@ -136,9 +136,12 @@ def careful(path: Path, layout: Layout, write: Write, *, footer: int = 0, aside:
             copy.errors.append(error)
     if ragged and last:
         short_end = len(last.fields) < layout.width and not copy.errors
-        fault = _ragged(ragged, ragged_count, layout, short_end=short_end, most=ragged_count > copy.rows)
         # A file that was cut off has lost more than its last row.
-        if aside and copy.rows and (closed or not short_end):
+        tolerated = bool(aside and copy.rows and (closed or not short_end))
+        fault = _ragged(
+            ragged, ragged_count, layout, short_end=short_end and not tolerated, most=ragged_count > copy.rows
+        )
+        if tolerated:
             copy.ragged = fault
         else:
             copy.errors.insert(0, fault)

@@ -26,6 +26,7 @@ _WORDS = {
     "scale": "score rating stars nota",
 }
 _DEGREES = {"lat": 90, "latitude": 90, "lng": 180, "lon": 180, "longitude": 180}
+_NO_IDS = ("paid", "valid", "rapid", "solid", "fluid", "humid", "liquid", "hybrid", "void", "acid", "grid", "covid")
 _FEW_VALUES = 25
 _ENOUGH_ROWS = 10
 _MOST_KEY_TRIALS = 30
@@ -71,7 +72,7 @@ def _says(column: ColumnProfile, role: str) -> bool:
 def _is_id(column: ColumnProfile) -> bool:
     """Also `userid`, but not `paid` or `valid`."""
     last = _words(column)[-1]
-    joined = last.endswith("id") and len(last) > 5 and not last.endswith(("paid", "valid"))
+    joined = last.endswith("id") and len(last) > 4 and not last.endswith(_NO_IDS)
     return column.type in ("text", "integer") and (_says(column, "id") or joined)
 
 
