@@ -4,6 +4,8 @@
     sessions instead: it takes the turn once none of the holder's user and application has stirred for five seconds.
     That can be wrong about a build that is only slow, so every write of bateia's checks the lease first. -#}
 {% macro postgres___take_turn() %}
+    {#- Compiling the hooks' queries takes the server longer than running them. -#}
+    {% do adapter.execute('set jit = off') %}
     {% if bateia._turn() %}{% do bateia._transaction([], 'commit') %}{{ return('') }}{% endif %}
     {% set own, wait = bateia._engine_schema(), bateia._lock_wait() %}
     {% set waiting %}

@@ -17,8 +17,10 @@
     those that are only tried again, to show their error, do not wait for readers a second time. -#}
 {% macro postgres___transaction(statements, ending) %}
     {% set patience = 'set local lock_timeout = ' ~ [(bateia._lock_wait() * 1000) | int, 1000] | max %}
+    {#- A table that these statements fill has no statistics, and would be read again for every row. -#}
+    {% set fresh = 'set local enable_nestloop = off' %}
     {% set again = 'set local bateia.tried_before = ' ~ bateia._literal(ending == 'rollback') %}
-    {% do adapter.execute((['commit', patience, again] + bateia._fence() + statements + [ending]) | join('\n;\n')) %}
+    {% do adapter.execute((['commit', patience, again, fresh] + bateia._fence() + statements + [ending]) | join('\n;\n')) %}
 {% endmacro %}
 
 
@@ -49,7 +51,7 @@
 {#- Every command asks for the rows of one run. -#}
 {% macro postgres___sink_views() %}
     {% set indexes = [] %}
-    {% for table in ['checks', 'datasets', 'failures', 'manifests', 'nodes', 'rejects'] %}
+    {% for table in ['checks', 'datasets', 'failures', 'manifests', 'nodes', 'reject_log'] %}
         {% do indexes.append('create index if not exists ' ~ table ~ '_of_run on quality.' ~ table ~ ' (run_id)') %}
     {% endfor %}
     {{ return(indexes) }}

@@ -7,7 +7,7 @@ from harness import REVIEWS
 pytestmark = pytest.mark.postgres
 
 FILES = {
-    "dbt_project.yml": "name: other\nprofile: other\nvars: {publish_parts: true, published_schema: live}\n",
+    "dbt_project.yml": "name: other\nprofile: other\nvars: {publish_parts: true, published_schema: live, keep_rows_days: 0}\n",
     "models/sources.yml": "sources: [{name: raw, tables: [{name: drops}]}]",
     "models/events.sql": """
 {{ config(materialized='incremental', meta={'bateia_publish': true}) }}
@@ -33,7 +33,9 @@ models:
       - name: id
         data_tests: [unique, {bateia.between: {arguments: {max: 99}}}]
       - name: amount
-        data_tests: [{bateia.between: {arguments: {min: 0, action: quarantine}}}]
+        data_tests:
+          - bateia.between:
+              arguments: {min: 0, action: quarantine, waive: [{key: {id: 3}, reason: A refund, until: 2999-01-01}]}
 """,
 }
 
@@ -72,7 +74,7 @@ def test_a_stopped_day_leaves_nothing_in_history_and_holds_back_only_its_part(sh
     assert (ids("events"), ids("payments"), ids("payments_rejected")) == ([1, 2], [1], [2])
     assert day(2, "(100, 1)").returncode == 1
     assert (ids("events"), shop.sql("select day from live.apart")) == ([1, 2], [(2,)])
-    third = day(3, "(3, 7)")
+    third = day(3, "(3, -7)")
     assert third.returncode == 0, third.stdout
     assert (ids("events"), ids("payments"), ids("latest")) == ([1, 2, 3], [1, 3], [1, 3])
-    assert shop.sql("select distinct row_key, amount::text from quality.rejects") == [("id=2", "-5.00")]
+    assert shop.sql("select row_key, amount::text from quality.rejects") == [("id=2", "-5.00")]
