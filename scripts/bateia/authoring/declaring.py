@@ -11,6 +11,10 @@ SEED_SHIM = """\
     {{ return(bateia.load_seed()) }}
 {% endmaterialization %}
 
+{% materialization seed, adapter='postgres' %}
+    {{ return(bateia.load_seed()) }}
+{% endmaterialization %}
+
 {% materialization seed, adapter='spark' %}
     {{ return(bateia.load_seed()) }}
 {% endmaterialization %}
