@@ -361,15 +361,41 @@ macros:
   - {name: _within, config: {docs: {show: false}}}
   - {name: _without_lookups, config: {docs: {show: false}}}
   - {name: default___all_but, config: {docs: {show: false}}}
+  - {name: default___call_python, config: {docs: {show: false}}}
+  - {name: default___comment, config: {docs: {show: false}}}
   - {name: default___days, config: {docs: {show: false}}}
+  - {name: default___describe, config: {docs: {show: false}}}
+  - {name: default___digest_cell, config: {docs: {show: false}}}
+  - {name: default___end_turn, config: {docs: {show: false}}}
+  - {name: default___error_text, config: {docs: {show: false}}}
+  - {name: default___exact_text, config: {docs: {show: false}}}
+  - {name: default___failing_statement, config: {docs: {show: false}}}
   - {name: default___full_match, config: {docs: {show: false}}}
+  - {name: default___has_python, config: {docs: {show: false}}}
+  - {name: default___has_transactions, config: {docs: {show: false}}}
+  - {name: default___hash_totals, config: {docs: {show: false}}}
   - {name: default___is_in, config: {docs: {show: false}}}
   - {name: default___joined, config: {docs: {show: false}}}
   - {name: default___json_object, config: {docs: {show: false}}}
   - {name: default___list, config: {docs: {show: false}}}
+  - {name: default___parquet, config: {docs: {show: false}}}
+  - {name: default___point_views, config: {docs: {show: false}}}
+  - {name: default___prepare_engine, config: {docs: {show: false}}}
   - {name: default___quoted, config: {docs: {show: false}}}
   - {name: default___raise, config: {docs: {show: false}}}
+  - {name: default___refill, config: {docs: {show: false}}}
+  - {name: default___rows_from_json, config: {docs: {show: false}}}
+  - {name: default___schemas, config: {docs: {show: false}}}
+  - {name: default___set_runs, config: {docs: {show: false}}}
+  - {name: default___settle_views, config: {docs: {show: false}}}
+  - {name: default___sink_views, config: {docs: {show: false}}}
+  - {name: default___stored_as, config: {docs: {show: false}}}
+  - {name: default___stored_rows, config: {docs: {show: false}}}
   - {name: default___string, config: {docs: {show: false}}}
+  - {name: default___tables, config: {docs: {show: false}}}
+  - {name: default___take_turn, config: {docs: {show: false}}}
+  - {name: default___transaction, config: {docs: {show: false}}}
+  - {name: default___try_money, config: {docs: {show: false}}}
   - {name: default___type, config: {docs: {show: false}}}
   - {name: default___type_of, config: {docs: {show: false}}}
   - {name: default___whole_division, config: {docs: {show: false}}}
