@@ -4,6 +4,8 @@
     {% set step = dict(bateia._step()) %}
     {% set error = step.refusal or 'bateia could not ' ~ step.doing ~ '.' %}
     {% do bateia._attempt(bateia._query, ['rollback']) if bateia._has_transactions() %}
+    {#- With no transactions, statements that failed halfway have left what they recorded. -#}
+    {% set statements = [] if step.statements and not bateia._has_transactions() else statements %}
     {% set ending = bateia._set_runs({'status': step.get('status', 'error'), 'cause': cause, 'error': error, 'finished_at': bateia._now()}, bateia._this_run()) %}
     {% if not bateia._attempt(bateia._atomically, [statements + [ending]]) %}
         {% do bateia._attempt(bateia._query, ['rollback']) if bateia._has_transactions() %}

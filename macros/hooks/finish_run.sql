@@ -50,7 +50,8 @@
 
     {% set statements = bateia._record_checks(run) + bateia._record_tables(run, manifest) %}
     {% do bateia._doing('publish' if outcome.status == 'published' else 'record the run') %}
-    {% do statements.append(bateia._record_parts(outcome.get('parts', []))) %}
+    {#- The switch comes after all that it stands on, for an engine that has no transactions. -#}
+    {% do statements.extend([bateia._record_parts(outcome.get('parts', [])), bateia._insert_marks(bateia._end_marks(run, outcome, manifest))]) %}
     {% if manifest %}
         {% set tables = manifest.values() | selectattr('role', 'eq', 'published') | map(attribute='name') | list %}
         {% do statements.extend(bateia._record_inherited(run) + [bateia._insert('manifests', manifest.values() | list)]) %}
@@ -58,7 +59,7 @@
             else [bateia._release_event('trial', invocation_id)]) %}
         {% do outcome.update(tables=tables) %}
     {% endif %}
-    {% do bateia._atomically(statements + [bateia._insert_marks(bateia._end_marks(run, outcome, manifest)), bateia._record_end(run, outcome)]) %}
+    {% do bateia._atomically(statements + [bateia._record_end(run, outcome)]) %}
     {{ return(outcome) }}
 {% endmacro %}
 

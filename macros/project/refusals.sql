@@ -24,6 +24,9 @@
             {% do faults.append(node.name ~ ' cannot be published: only a snapshot, or a model that is a table or a view, can.') %}
         {% endif %}
     {% endfor %}
+    {% for node in plan.stateful if bateia._unrestorable(node) %}
+        {% do faults.append(node.name ~ ' ' ~ bateia._unrestorable(node)) %}
+    {% endfor %}
     {% for alias, models in plan.published | groupby('alias') if models | length > 1 %}
         {% do faults.append(models | join(' and ', attribute='name') ~ ' would both be published as ' ~ alias ~ '.') %}
     {% endfor %}

@@ -12,7 +12,7 @@
     {% set wanted = bateia._release(bateia._rollback_target(shown, run)) %}
     {% set statements = [bateia._hold_event('held') if hold] %}
     {% if wanted.run_id != shown[-1] %}
-        {% do statements.extend(bateia._switch_to(wanted.run_id, wanted.outputs | list, 'rolled_back') + [bateia._roll_back_states(wanted)]) %}
+        {% do statements.extend([bateia._roll_back_states(wanted)] + bateia._switch_to(wanted.run_id, wanted.outputs | list, 'rolled_back')) %}
     {% endif %}
     {% do bateia._atomically(statements) %}
     {% do bateia._settle_views(settings.published_schema) %}
