@@ -343,6 +343,7 @@ macros:
   - {name: _unquoted, config: {docs: {show: false}}}
   - {name: _unquoting, config: {docs: {show: false}}}
   - {name: _unread_pin_checks, config: {docs: {show: false}}}
+  - {name: _unrestorable, config: {docs: {show: false}}}
   - {name: _user, config: {docs: {show: false}}}
   - {name: _utc, config: {docs: {show: false}}}
   - {name: _value_fits, config: {docs: {show: false}}}
@@ -398,6 +399,7 @@ macros:
   - {name: default___try_money, config: {docs: {show: false}}}
   - {name: default___type, config: {docs: {show: false}}}
   - {name: default___type_of, config: {docs: {show: false}}}
+  - {name: default___unrestorable, config: {docs: {show: false}}}
   - {name: default___whole_division, config: {docs: {show: false}}}
   - {name: default___wide, config: {docs: {show: false}}}
   - {name: default___with_lists, config: {docs: {show: false}}}
