@@ -20,7 +20,7 @@ lint: lint-sql
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 # sqlfluff's dbt templater opens the warehouse, and would crash on one that is in use.
 lint-sql: setup

@@ -8,6 +8,7 @@ from pathlib import Path
 import duckdb
 
 from bateia.core import sql
+from bateia.core.types import TAG_COLUMNS
 from bateia.core.errors import BateiaError
 from bateia.dbt.project import find_project
 from bateia.engines import locks
@@ -16,7 +17,6 @@ from bateia.intake.contract import BOOKKEEPING
 from bateia.intake.finding import stem
 from bateia.intake.settings import Form as Form
 
-TAG_COLUMNS = ("_failed_rules", "_warnings")
 ADDED_COLUMNS = (*BOOKKEEPING, *TAG_COLUMNS)
 _FILE_LIKE = re.compile(r"(?i)[/\\]|\.(csv|tsv|txt|gz|parquet|zip|xlsx?|jsonl?|ndjson)$")
 

@@ -38,16 +38,12 @@ def compare_rejects(
     tables = [t for t in old | new if (t in old or before.is_complete) and (t in new or after.is_complete)]
 
     def rejects_of(side: RunTables) -> str:
-        parts = [
-            f"from {stored.of_run(con, 'rejects', side.carried.get(name, side.run.run_id))}"
-            f" where table_name = {sql.literal(name)}"
-            for name in tables
-        ]
         return f"""
             select table_name, failed_rules, amount,
                 if(row_key is null or contains(row_key, {sql.literal(MASK)}), row_data, row_key) as key,
                 row_number() over (partition by table_name, key order by failed_rules, row_data) as copy
-            from ({" union all ".join(parts)})"""
+            from {stored.of_run(con, "rejects", side.run.run_id)}
+            where table_name in [{", ".join(map(sql.literal, tables))}]"""
 
     query = f"""
         with paired as (

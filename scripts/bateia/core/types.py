@@ -5,6 +5,8 @@ import re
 PLACE_COLUMNS = ("_source_file", "_source_line")
 TAG_COLUMNS = ("_failed_rules", "_warnings")
 BOOKKEEPING = (*PLACE_COLUMNS, *TAG_COLUMNS)
+# The conditions that split tagged rows.
+IS_KEPT, IS_REJECTED = "_failed_rules is null", "_failed_rules is not null"
 NUMBERS = ("integer", "decimal", "float")
 
 # A family's own name belongs to it.

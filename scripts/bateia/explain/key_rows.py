@@ -6,7 +6,7 @@ from duckdb import DuckDBPyConnection
 
 from bateia.compare.changed_rows import Values
 from bateia.core import sql
-from bateia.core.types import BOOKKEEPING
+from bateia.core.types import BOOKKEEPING, IS_KEPT, IS_REJECTED
 from bateia.sink.privacy import masked, private_columns
 from bateia.sink.tables import RunTables, spelled
 
@@ -102,8 +102,8 @@ class KeyRows:
         found = []
         for name, node in self.nodes.items():
             if node.rules_of and name not in outputs:
-                wanted = ["_failed_rules is null"] if node.rules_of not in outputs else []
-                wanted += ["_failed_rules is not null"] if node.rules_of not in with_rejects else []
+                wanted = [IS_KEPT] if node.rules_of not in outputs else []
+                wanted += [IS_REJECTED] if node.rules_of not in with_rejects else []
                 if wanted:
                     found.append((name, " or ".join(wanted) if "_failed_rules" in self.columns(name) else "true"))
         seeds = [(name, "true") for name, node in self.nodes.items() if node.kind == "seed"]

@@ -8,7 +8,6 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from bateia.sink import releases, stored
-from bateia.sink.stored import rows as rows
 
 # Of a record as JSON, which only ever gains keys. The sink has a format of its own.
 FORMAT = 1

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from duckdb import DuckDBPyConnection
 
 from bateia.core import sql
-from bateia.core.sql import columns_of as columns_of
 from bateia.sink import releases, stored
 from bateia.sink.records import Dataset, Node, Run, read_nodes
 from bateia.sink.runs import run_ids

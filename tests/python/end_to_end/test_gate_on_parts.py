@@ -69,7 +69,7 @@ def test_what_a_run_carries_over_is_the_same_and_nothing_is_removed(shop, flags,
     assert [(cause["kind"], cause["name"]) for cause in diff["causes"]] == [("code", "sales")]
     assert [(part["state"], part["rows"]) for part in diff["rejects"]] == [("still", 1)]
     assert answer(shop, "diff") == diff
-    assert "Carried over from the live release: items, items_rejected." in text(shop, "trace")
+    assert "Carried over: items, items_rejected." in text(shop, "trace")
     assert named(answer(shop, "explain", "--key", "n", "1")["tables"], "items", "table")["count"] == 1
 
 

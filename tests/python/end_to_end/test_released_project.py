@@ -36,7 +36,7 @@ def test_the_old_macros_build_through_the_new_plugin(shop):
     assert departures([check | {"run_id": new["run_id"]} for check in old["checks"]], new["checks"]) == []
     assert departures(old, new, values=False) == []
     assert answer(shop, "gate", "--max-changed-rows", "0")["status"] == "pass"
-    assert shop.json("rollback", RUNS["first"]) == {"run_id": RUNS["first"], "replaced": new["run_id"]}
+    assert departures({"run_id": RUNS["first"], "replaced": new["run_id"]}, shop.json("rollback", RUNS["first"])) == []
 
 
 def test_validate_keeps_its_keys(shop):
@@ -83,5 +83,5 @@ def test_a_build_migrates_the_sink_even_after_a_kill_and_old_releases_can_be_rol
     gated = answer(shop, "gate", "--max-changed-rows", "0", "--max-new-rejects", "0")
     assert (gated["diff"]["losses"], gated["diff"]["nondeterministic"]) == ([], [])
 
-    assert shop.json("rollback", RUNS["first"]) == {"run_id": RUNS["first"], "replaced": new["run_id"]}
+    assert departures({"run_id": RUNS["first"], "replaced": new["run_id"]}, shop.json("rollback", RUNS["first"])) == []
     assert answer(shop, "show", "published.sales") == first

@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 from pyspark.sql import SparkSession
 
-from bateia.core import sql
+from bateia.core import sql, types
 from bateia.engines.spark.session import tables_folder
 from bateia.sink.records import live_run_id
 
@@ -55,11 +55,11 @@ def _add_routed(con: duckdb.DuckDBPyConnection) -> None:
         where tagged.rules_of in (part.name, data.rejects_of)
         order by runs.started_at desc"""
     for *names, kept in con.execute(query).fetchall():
-        dropped, state = ("_failed_rules", "null") if kept else ("_warnings", "not null")
+        dropped, split = ("_failed_rules", types.IS_KEPT) if kept else ("_warnings", types.IS_REJECTED)
         with contextlib.suppress(duckdb.CatalogException, duckdb.BinderException):
             con.execute(
                 f"create view if not exists {sql.name(*names[:2])} as "
-                f"select * exclude ({dropped}) from {sql.name(*names[2:])} where _failed_rules is {state}"
+                f"select * exclude ({dropped}) from {sql.name(*names[2:])} where {split}"
             )
 
 
