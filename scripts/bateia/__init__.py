@@ -11,19 +11,19 @@ if TYPE_CHECKING:
     from bateia.dbt.past_runs import list_runs as list_runs
     from bateia.lookups.frames import TableUpload as TableUpload
     from bateia.lookups.frames import create_table_from_dataframe as create_table_from_dataframe
+    from bateia.sink.choosing import RunSummary as RunSummary
     from bateia.sink.records import Check as Check
     from bateia.sink.records import Dataset as Dataset
     from bateia.sink.records import Part as Part
     from bateia.sink.records import Run as Run
     from bateia.sink.records import SetAside as SetAside
-    from bateia.sink.runs import RunSummary as RunSummary
 
 # Each public name and its module, which is imported on first use so that commands start quickly.
 _PUBLIC = {
     "build": "bateia.dbt.building",
     "get_run": "bateia.dbt.past_runs",
     "list_runs": "bateia.dbt.past_runs",
-    "RunSummary": "bateia.sink.runs",
+    "RunSummary": "bateia.sink.choosing",
     "Check": "bateia.sink.records",
     "Dataset": "bateia.sink.records",
     "Part": "bateia.sink.records",

@@ -8,8 +8,8 @@ from pathlib import Path
 import duckdb
 
 from bateia.core import sql
-from bateia.core.types import TAG_COLUMNS
 from bateia.core.errors import BateiaError
+from bateia.core.types import TAG_COLUMNS as TAG_COLUMNS
 from bateia.dbt.project import find_project
 from bateia.engines import locks
 from bateia.engines.protocol import Engine

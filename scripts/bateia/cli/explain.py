@@ -13,7 +13,7 @@ from bateia.compare.wording import pairs, standing
 from bateia.explain.following import explain
 from bateia.explain.key_rows import Row
 from bateia.explain.waiving import Waivable
-from bateia.sink.runs import find_run, run_in_view
+from bateia.sink.choosing import find_run, run_in_view
 from bateia.sink.waivers import Waiver
 
 _WAIVER_LIFE = timedelta(days=30)

@@ -11,7 +11,7 @@ from bateia.authoring.profiling.proposing import Proposal, propose
 from bateia.authoring.profiling.writing import rules_file, stray_note
 from bateia.cli import options, output, reading
 from bateia.core.errors import BateiaError
-from bateia.intake.report import counted
+from bateia.intake.findings import counted
 
 _SHOWN_VALUES = 5
 

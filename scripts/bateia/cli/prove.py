@@ -11,7 +11,7 @@ from bateia import engines
 from bateia.cli import options, output
 from bateia.cli.build import live_progress
 from bateia.compare.proof import prove_engines, prove_records
-from bateia.compare.proof.comparing import Match, Proof
+from bateia.compare.proof.comparing import Agreement, Proof
 
 _STYLES = {"pass": "green", "fail": "red"}
 
@@ -88,7 +88,7 @@ def _print_proof(proof: Proof) -> None:
     )
 
 
-def _print_match(match: Match) -> None:
+def _print_match(match: Agreement) -> None:
     output.say(f"{match.status.upper()}  {match.name}", _STYLES[match.status])
     for difference in match.differences:
         output.say(f"      {difference}")

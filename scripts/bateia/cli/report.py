@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from bateia.cli import output, read_only
 from bateia.report import write_report
-from bateia.sink.runs import find_run
+from bateia.sink.choosing import find_run
 
 
 @click.command("report", epilog="Example: bateia report -o report.html")

@@ -5,7 +5,7 @@ from duckdb import DuckDBPyConnection
 
 from bateia.cli import output, read_only
 from bateia.sink import releases, stored
-from bateia.sink.runs import RunSummary, environments, summaries
+from bateia.sink.choosing import RunSummary, environments, summaries
 
 # Columns that are left out while they are empty.
 _RARE = ("Target", "User", "Parts", "Losses")

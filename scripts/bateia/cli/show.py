@@ -3,15 +3,15 @@
 import click
 from duckdb import DuckDBPyConnection
 
-from bateia.cli import output, read_only, rows
+from bateia.cli import output, printing, read_only
 from bateia.explain.browsing import table
-from bateia.sink.runs import find_run
+from bateia.sink.choosing import find_run
 
 
 @click.command("show", epilog="Example: bateia show payments_rejected")
 @click.argument("name", metavar="TABLE")
 @click.option("--run", metavar="RUN", help="Whose table to show. Default: the latest build's.")
-@read_only.limit(None, rows.LIMIT_HELP)
+@read_only.limit(None, printing.LIMIT_HELP)
 @read_only.as_csv
 @read_only.with_warehouse
 def command(
@@ -26,4 +26,4 @@ def command(
         click.echo(output.printable(origin), err=True)
     else:
         output.say(origin, "bold")
-    rows.print_rows(con, found, limit, as_csv=as_csv, as_json=as_json)
+    printing.print_rows(con, found, limit, as_csv=as_csv, as_json=as_json)

@@ -6,7 +6,7 @@ import click
 from duckdb import DuckDBPyConnection
 
 from bateia.cli import output, read_only
-from bateia.nightly.status import LastRun, Status, parse_age, read_status, span
+from bateia.nightly.standing import LastRun, Status, parse_age, read_status, span
 
 _MOST_CHECKS = 5
 

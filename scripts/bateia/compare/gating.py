@@ -12,8 +12,8 @@ from bateia.compare.wording import measure
 from bateia.core.errors import BateiaError
 from bateia.dbt.last_invocation import Unhooked
 from bateia.sink import releases
+from bateia.sink.choosing import find_run, latest_build, run_ids, summaries
 from bateia.sink.records import Run
-from bateia.sink.runs import find_run, latest_build, run_ids, summaries
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from bateia.compare.rejects import Rejects, compare_rejects
 from bateia.core import types
 from bateia.core.errors import BateiaError
 from bateia.sink import releases
+from bateia.sink.choosing import find_run, latest_build
 from bateia.sink.privacy import masked, private_columns
 from bateia.sink.records import Check, Dataset, Part, Run
-from bateia.sink.runs import find_run, latest_build
 from bateia.sink.tables import RunTables, spelled, tables_of
 
 

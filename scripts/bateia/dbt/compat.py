@@ -20,7 +20,7 @@ _LABEL = re.compile(r"^\[[^]]*WARNING[^]]*\](\[\w+\])?:? ")
 
 
 @dataclass(frozen=True)
-class Event:
+class DbtEvent:
     """One of dbt's events. `text` is the run's id when it `began`, a node's name, or a message."""
 
     kind: Literal["began", "node_started", "node_finished", "warning", "error"]
@@ -28,17 +28,17 @@ class Event:
     nodes: int = 0
 
 
-def read_event(event: Any) -> Event | None:
+def read_event(event: Any) -> DbtEvent | None:
     name, data = event.info.name, event.data
     if name == "ConcurrencyLine":
-        return Event("began", event.info.invocation_id, data.node_count)
+        return DbtEvent("began", event.info.invocation_id, data.node_count)
     if name in ("NodeStart", "NodeFinished"):
         node = "checks" if "test" in data.node_info.resource_type else data.node_info.node_name
-        return Event("node_started" if name == "NodeStart" else "node_finished", node)
+        return DbtEvent("node_started" if name == "NodeStart" else "node_finished", node)
     if name in ERROR_EVENTS:
-        return Event("error", event.info.msg.strip())
+        return DbtEvent("error", event.info.msg.strip())
     if event.info.level == "warn" and name not in RESULT_EVENTS:
-        return Event("warning", _LABEL.sub("", event.info.msg).strip())
+        return DbtEvent("warning", _LABEL.sub("", event.info.msg).strip())
     return None
 
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from datetime import datetime
 
-from bateia.dbt.profile import dbt_variable
+from bateia.dbt.profiles import dbt_variable
 from bateia.dbt.project import Project
 
 _RECORDED_COMMANDS = ("build", "run", "test", "seed", "snapshot", "retry")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from bateia import engines
 from bateia.core.errors import BateiaError
-from bateia.dbt.profile import Profile, dbt_variable
+from bateia.dbt.profiles import DbtProfile, dbt_variable
 from bateia.engines.protocol import Engine
 
 if TYPE_CHECKING:
@@ -40,8 +40,8 @@ class Project:
         return os.environ.get(f"BATEIA_{name.upper()}") or self._profile.project_var(name, self.engine_name)
 
     @cached_property
-    def _profile(self) -> Profile:
-        return Profile(self.folder, own=self.is_bundled)
+    def _profile(self) -> DbtProfile:
+        return DbtProfile(self.folder, own=self.is_bundled)
 
     @cached_property
     def engine(self) -> Engine:
@@ -97,7 +97,7 @@ def _target_engine(folder: Path) -> str:
     if folder == bundled_folder():
         # Its targets are named after their engines. Any other name is meant for another project.
         return target if (target := dbt_variable("TARGET")) in engines.NAMES and target else engines.DEFAULT
-    profile = Profile(folder)
+    profile = DbtProfile(folder)
     if (adapter := profile.adapter(profile.default_target)) not in engines.NAMES:
         raise BateiaError(
             f"The target {profile.default_target} is on {adapter}, and bateia runs on {', '.join(engines.NAMES)}."
@@ -109,7 +109,7 @@ def _target_engine(folder: Path) -> str:
 def _default_file(folder: Path, kind: type[Engine]) -> Path:
     if folder == bundled_folder():
         return Path(DEFAULT_WAREHOUSE).resolve()
-    profile = Profile(folder)
+    profile = DbtProfile(folder)
     if kind.profile_names_file:
         return profile.file_of(profile.target_of(kind.name))
     # The lookup store lies beside the file, so every engine of a project finds the same one.

@@ -7,8 +7,8 @@ from bateia.core.errors import BateiaError
 from bateia.dbt.project import Project
 from bateia.dbt.runner import run_dbt
 from bateia.sink import releases, stored
+from bateia.sink.choosing import find_run
 from bateia.sink.records import Part, Run
-from bateia.sink.runs import find_run
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bateia.core.errors import BateiaError
-from bateia.dbt.profile import Profile, profiles_folder
+from bateia.dbt.profiles import DbtProfile, profiles_folder
 from bateia.dbt.project import Project
 from bateia.sink.records import Run
 
@@ -62,7 +62,7 @@ def run_dbt(
         inherited = {name: value for name, value in inherited.items() if not name.startswith(("BATEIA_", "DBT_"))}
         options += ["--no-write-json", "--profiles-dir", str(folder)]
     else:
-        options += ["--profiles-dir", str(profiles_folder(folder)), *_target(project, Profile(folder, variables))]
+        options += ["--profiles-dir", str(profiles_folder(folder)), *_target(project, DbtProfile(folder, variables))]
     project.warehouse.parent.mkdir(parents=True, exist_ok=True)
 
     schema = project.published_schema if not project.throwaway else "published"
@@ -88,7 +88,7 @@ def run_dbt(
     raise BateiaError(f"dbt ended {cause} before it finished. `published` is whole, and the next build carries on.")
 
 
-def _target(project: Project, profile: Profile) -> list[str]:
+def _target(project: Project, profile: DbtProfile) -> list[str]:
     """The flag that sends dbt to the project's warehouse. It costs the saved parse, so it is left out if it can be."""
     target = profile.target_of(project.engine.name)
     if project.engine.profile_names_file and (named := profile.file_of(target)) != project.warehouse:

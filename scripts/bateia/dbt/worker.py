@@ -21,7 +21,7 @@ from bateia.sink.amending import record_failure
 from bateia.sink.records import read_run
 
 if TYPE_CHECKING:
-    from bateia.dbt.compat import Event
+    from bateia.dbt.compat import DbtEvent
 
 _QUIET = ["--log-level", "none", "--log-level-file", "none", "--no-use-colors", "--no-send-anonymous-usage-stats"]
 
@@ -34,7 +34,7 @@ class _Listener:
         self.run_id, self.done, self.total = "", 0, 0
         self.said: dict[str, list[str]] = {"warning": [], "error": []}
 
-    def hear(self, event: "Event | None") -> None:
+    def hear(self, event: "DbtEvent | None") -> None:
         if event is None:
             return
         if event.kind == "began":

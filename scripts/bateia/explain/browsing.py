@@ -9,8 +9,8 @@ from bateia.compare.wording import standing
 from bateia.core import sql
 from bateia.core.errors import BateiaError, DataError
 from bateia.sink import stored
+from bateia.sink.choosing import environments, run_in_view
 from bateia.sink.records import Run
-from bateia.sink.runs import environments, run_in_view
 from bateia.sink.tables import RunTables, ever_built, tables_of
 
 _READING = (duckdb.StatementType.SELECT, duckdb.StatementType.MULTI)

@@ -16,7 +16,7 @@ from bateia.core import spreadsheet, sql
 from bateia.core.errors import BateiaError
 from bateia.export.exact_parquet import exact_query
 from bateia.sink import stored
-from bateia.sink.runs import find_run
+from bateia.sink.choosing import find_run
 from bateia.sink.tables import tables_of
 
 FORMAT = 1

@@ -11,11 +11,11 @@ from typing import Any
 from bateia.core.sql import name
 from bateia.intake import header, rows, totals
 from bateia.intake.contract import Contract
-from bateia.intake.converting import Outcome, Target, convert
+from bateia.intake.converting import Conversion, Target, convert
 from bateia.intake.delimited import TextFile
 from bateia.intake.finding import Found
+from bateia.intake.findings import Report, Unreadable
 from bateia.intake.one_file import Source, form_of, scratch_folder
-from bateia.intake.report import Report, Unreadable
 from bateia.intake.values import Cells
 
 _SMALL_BYTES = 500_000
@@ -78,7 +78,7 @@ def _may_be_a_sum(copied: list[list[Any]]) -> bool:
     return any(sum(not row[place].strip() for row in copied) * 2 <= len(copied) + 1 for place in gaps)
 
 
-def append(target: Target, batch: list[Split]) -> Iterator[tuple[Found, tuple[Report, Outcome] | None]]:
+def append(target: Target, batch: list[Split]) -> Iterator[tuple[Found, tuple[Report, Conversion] | None]]:
     """Add the files' rows to the table. Yields each file's result, or None for one that must be loaded alone."""
     outcome = _append(target, batch) if len(batch) > 1 else None
     if outcome:
@@ -93,7 +93,7 @@ def append(target: Target, batch: list[Split]) -> Iterator[tuple[Found, tuple[Re
             yield from append(target, batch[start : start + size])
 
 
-def _append(target: Target, batch: list[Split]) -> Outcome | None:
+def _append(target: Target, batch: list[Split]) -> Conversion | None:
     first = batch[0]
     cells: dict[str, Cells] = first.file.cells(first.match.positions)
     with scratch_folder() as scratch, target.trial() as trial:

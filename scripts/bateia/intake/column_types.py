@@ -8,11 +8,11 @@ from bateia.core.errors import DataError
 from bateia.core.sql import name
 from bateia.intake import naming
 from bateia.intake.contract import Column
-from bateia.intake.converting import Outcome, Target, convert
+from bateia.intake.converting import Conversion, Target, convert
 from bateia.intake.date_spellings import NAMED_MONTH, formatted
+from bateia.intake.findings import printable, shown
 from bateia.intake.numbers import CURRENCY
 from bateia.intake.numerals import Numerals, shape_of
-from bateia.intake.report import printable, shown
 from bateia.intake.settings import how_to_set
 from bateia.intake.values import Cells, among, is_null_word, matches
 
@@ -51,7 +51,7 @@ class Texts:
     reasons: dict[int, str] = field(default_factory=dict)  # Why a column stays text.
     marks: dict[int, str | None] = field(default_factory=dict)
     proven: set[str] = field(default_factory=set)
-    outcome: Outcome = field(default_factory=Outcome)
+    outcome: Conversion = field(default_factory=Conversion)
 
     @property
     def rows(self) -> str:

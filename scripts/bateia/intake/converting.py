@@ -12,8 +12,8 @@ from duckdb import DuckDBPyConnection
 from bateia.core.sql import literal, name
 from bateia.intake.contract import BOOKKEEPING, Column
 from bateia.intake.dates import Dates, Times
+from bateia.intake.findings import CHANGE_CONTRACT, EXAMPLES, Fault, counted, printable, shown
 from bateia.intake.numbers import Numbers
-from bateia.intake.report import CHANGE_CONTRACT, EXAMPLES, Fault, counted, printable, shown
 from bateia.intake.values import NOT_PLAIN, Booleans, Cells, Manner, Reader
 
 _WIDE = 100  # The time that DuckDB's optimizer takes grows with the square of the number of columns.
@@ -56,7 +56,7 @@ class Target:
 
 
 @dataclass
-class Outcome:
+class Conversion:
     rows: int = 0
     bad_rows: int = 0
     faults: list[Fault] = field(default_factory=list)
@@ -70,7 +70,7 @@ class Outcome:
     units: dict[str, str] = field(default_factory=dict)  # A currency's sign, or UTC.
 
 
-def convert(target: Target, rows: str, cells: dict[str, Cells]) -> Outcome:
+def convert(target: Target, rows: str, cells: dict[str, Cells]) -> Conversion:
     """Fill the table from `rows`, in one pass if every value has its plainest spelling. Other columns are null."""
     if target.omitted:
         rows = f"(from {rows} where line not in (select unnest({list(target.omitted)})))"
@@ -81,7 +81,7 @@ def convert(target: Target, rows: str, cells: dict[str, Cells]) -> Outcome:
     ]
     values = {reader.column.name: reader.plain() for reader in readers}
     try:
-        return Outcome(_store(target, values, "null", _layered(rows, [reader.plain_steps() for reader in readers])))
+        return Conversion(_store(target, values, "null", _layered(rows, [reader.plain_steps() for reader in readers])))
     except duckdb.ConversionException:
         pass
     except duckdb.InvalidInputException as error:
@@ -110,7 +110,7 @@ def _store(target: Target, values: dict[str, str], bad_values: str, rows: str) -
     )
 
 
-def _convert_any(target: Target, rows: str, readers: list[Reader]) -> Outcome:
+def _convert_any(target: Target, rows: str, readers: list[Reader]) -> Conversion:
     rows = _layered(rows, [reader.steps() for reader in readers])
     _survey(target, rows, [reader for reader in readers if reader.spelling()])
     typed = _layered(rows, [[*reader.conversion(), f"{reader.value()} as {reader.text}_value"] for reader in readers])
@@ -121,7 +121,7 @@ def _convert_any(target: Target, rows: str, readers: list[Reader]) -> Outcome:
         if r.type != "VARCHAR"
     ]
     bad_values = f"'{{' || nullif(concat_ws(',', {', '.join(pairs)}), '') || '}}'"
-    outcome = Outcome(_store(target, {r.column.name: f"{r.text}_value" for r in readers}, bad_values, typed))
+    outcome = Conversion(_store(target, {r.column.name: f"{r.text}_value" for r in readers}, bad_values, typed))
     outcome.bad_rows = target.con.execute(f"select count(_bad_values) from {target.table}").fetchall()[0][0]
     outcome.faults = _doubts(target, rows, readers) + (
         _bad_values(target, readers, outcome) if outcome.bad_rows else []
@@ -195,7 +195,7 @@ def _doubts(target: Target, rows: str, readers: list[Reader]) -> list[Fault]:
     return faults
 
 
-def _bad_values(target: Target, readers: list[Reader], outcome: Outcome) -> list[Fault]:
+def _bad_values(target: Target, readers: list[Reader], outcome: Conversion) -> list[Fault]:
     found = target.con.execute(
         f"select pair.key, count(*), min((line, left(pair.value, 200)), {EXAMPLES}) from ("
         "select _source_line as line, unnest(map_entries(_bad_values::json::map(varchar, varchar))) as pair "

@@ -9,13 +9,13 @@ import duckdb
 from bateia.core.sql import literal, name
 from bateia.intake import rows
 from bateia.intake.contract import Contract
-from bateia.intake.converting import Outcome, Target, convert
+from bateia.intake.converting import Conversion, Target, convert
 from bateia.intake.encoding import Scan, as_utf8, scan
+from bateia.intake.findings import Unreadable, counted, shown
 from bateia.intake.layout import Layout, find_layout, layout_of
-from bateia.intake.records import Record
-from bateia.intake.report import Unreadable, counted, shown
 from bateia.intake.rewriting import BREAK, Rewritten
 from bateia.intake.settings import SEPARATORS, Settings
+from bateia.intake.splitting import Record
 from bateia.intake.values import Cells
 
 _ROWS_THAT_SHOW_A_PATTERN = 20
@@ -87,7 +87,7 @@ class TextFile:
         self.footer = copy.footer
         return copy
 
-    def read(self, target: Target, positions: dict[str, int]) -> Outcome:
+    def read(self, target: Target, positions: dict[str, int]) -> Conversion:
         layout, cells = self.layout, self.cells(positions)
         errors: list[Unreadable] = []
         if done := self._directly(target, cells):
@@ -106,7 +106,7 @@ class TextFile:
         outcome.faults[:0] = [error.fault(target.file) for error in errors]
         return outcome
 
-    def _set_aside(self, target: Target, ragged: Unreadable, outcome: Outcome) -> None:
+    def _set_aside(self, target: Target, ragged: Unreadable, outcome: Conversion) -> None:
         """A row of the wrong width has no values, since none is known to be in its place. Its text is kept."""
         target.con.execute(
             f"insert into {target.table} (_source_file, _source_line, _bad_values) "
@@ -115,7 +115,7 @@ class TextFile:
         outcome.rows, outcome.bad_rows = outcome.rows + ragged.count, outcome.bad_rows + ragged.count
         outcome.faults.insert(0, replace(ragged.fault(target.file), kind="value"))
 
-    def _directly(self, target: Target, cells: dict[str, Cells]) -> tuple[str, Outcome] | None:
+    def _directly(self, target: Target, cells: dict[str, Cells]) -> tuple[str, Conversion] | None:
         layout = self.layout
         gaps = bool(layout.sample) and layout.sample[-1].last_line - layout.above > sum(
             row.last_line - row.line + 1 for row in layout.sample

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bateia.intake.finding import CHUNK, first_bytes
-from bateia.intake.report import Unreadable, shown
+from bateia.intake.findings import Unreadable, shown
 from bateia.intake.settings import how_to_set
 
 # Bytes that do not decode become NUL, which no text holds, so one search finds both.

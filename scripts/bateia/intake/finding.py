@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from bateia.intake import limits
-from bateia.intake.report import Unreadable, listed, printable, shown
+from bateia.intake.findings import Unreadable, listed, printable, shown
 
 CHUNK = 1 << 20
 _EXTENSIONS = (".csv", ".csv.gz", ".parquet")

@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from bateia.intake.contract import Contract
-from bateia.intake.report import CHANGE_CONTRACT, Fault, counted, listed, printable, shown
+from bateia.intake.findings import CHANGE_CONTRACT, Fault, counted, listed, printable, shown
 
 _INDEX_NAMES = ("column_1", "Unnamed: 0", "__index_level_0__")
 

@@ -15,11 +15,11 @@ from bateia.intake.contract import BOOKKEEPING, Column, Contract
 from bateia.intake.converting import Target
 from bateia.intake.delimited import TextFile
 from bateia.intake.finding import Found, stem
+from bateia.intake.findings import Fault, Unreadable, shown
 from bateia.intake.header import key
 from bateia.intake.many_files import load_many
 from bateia.intake.one_file import Source, load_one, no_rows, scratch_folder
 from bateia.intake.parquet import ParquetFile
-from bateia.intake.report import Fault, Unreadable, shown
 from bateia.intake.settings import Form, Settings
 from bateia.intake.values import Cells, Manner
 

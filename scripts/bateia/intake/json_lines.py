@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from bateia.intake import limits
-from bateia.intake.records import SPACES, lines, too_wide
-from bateia.intake.report import Unreadable, shown
+from bateia.intake.findings import Unreadable, shown
 from bateia.intake.rewriting import Rewritten, line_of
+from bateia.intake.splitting import SPACES, lines, too_wide
 
 
 class _Number(str):

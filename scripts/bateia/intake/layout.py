@@ -8,9 +8,9 @@ from pathlib import Path
 
 from bateia.intake import header, limits, misreadings
 from bateia.intake.contract import Contract
-from bateia.intake.records import SPACES, Dialect, Record, is_blank, lines, records, too_wide
-from bateia.intake.report import Unreadable, counted
+from bateia.intake.findings import Unreadable, counted
 from bateia.intake.settings import SEPARATORS, Settings, how_to_set
+from bateia.intake.splitting import SPACES, Dialect, Record, is_blank, lines, records, too_wide
 
 _FIGURE = re.compile(r"\s*[-+]?[0-9][0-9.,:/ -]*")
 

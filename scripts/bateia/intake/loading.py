@@ -11,9 +11,9 @@ from bateia.intake import finding
 from bateia.intake.contract import Contract
 from bateia.intake.converting import Target
 from bateia.intake.finding import Found
+from bateia.intake.findings import Report, Unreadable, listed
 from bateia.intake.many_files import load_many
 from bateia.intake.one_file import load_one, scratch_folder
-from bateia.intake.report import Report, Unreadable, listed
 from bateia.intake.settings import Form, Settings
 from bateia.intake.values import Manner
 

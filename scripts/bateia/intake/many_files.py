@@ -7,15 +7,15 @@ from dataclasses import replace
 from bateia.core.sql import name
 from bateia.intake import batches
 from bateia.intake.contract import Contract
-from bateia.intake.converting import Outcome, Target
+from bateia.intake.converting import Conversion, Target
 from bateia.intake.finding import Found
+from bateia.intake.findings import Fault, Report, counted, listed, printable
 from bateia.intake.one_file import load_one, no_rows
-from bateia.intake.report import Fault, Report, counted, listed, printable
 
 _FEW_FILES = 20  # So many are read one by one, and so many faults are spelled out.
 _WAITING_VALUES = 300_000
 
-Results = dict[str, tuple[Report, Outcome]]
+Results = dict[str, tuple[Report, Conversion]]
 
 
 def load_many(target: Target, files: list[Found], contract: Contract) -> Report:
@@ -60,7 +60,7 @@ def load_many(target: Target, files: list[Found], contract: Contract) -> Report:
 
 def _batched(
     target: Target, files: list[Found], contract: Contract
-) -> Iterator[tuple[Found, tuple[Report, Outcome] | None]]:
+) -> Iterator[tuple[Found, tuple[Report, Conversion] | None]]:
     waiting: dict[object, list[batches.Split]] = {}
     values = 0
     for found in files:

@@ -3,9 +3,9 @@
 import re
 from itertools import pairwise
 
-from bateia.intake.records import SPACES, Record
-from bateia.intake.report import Unreadable, listed
+from bateia.intake.findings import Unreadable, listed
 from bateia.intake.settings import Settings, how_to_set
+from bateia.intake.splitting import SPACES, Record
 
 _DATE = re.compile(r"[0-9]{1,4}[-/.](?:[0-9]{1,2}|[A-Za-z]{3})[-/.][0-9]{1,4}(?:[T ,].*)?|[0-9]{1,2}:[0-9]{2}.*")
 _NUMBER = re.compile(r"[-+(]?(?:R\$|US\$|[$€£])? ?[-(]?[0-9][0-9.,' ]*(?:[eE][-+][0-9]+)?\)? ?[€%]?")

@@ -5,7 +5,7 @@ from collections import Counter
 
 from bateia.core.sql import literal
 from bateia.intake.contract import Column
-from bateia.intake.report import counted
+from bateia.intake.findings import counted
 from bateia.intake.settings import how_to_set
 from bateia.intake.values import Cells, Doubt, Manner, Reader, matches
 

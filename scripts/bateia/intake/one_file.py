@@ -16,19 +16,19 @@ from duckdb import DuckDBPyConnection
 from bateia.core.errors import BateiaError
 from bateia.intake import finding, header, json_lines, workbook
 from bateia.intake.contract import Contract
-from bateia.intake.converting import Outcome, Target
+from bateia.intake.converting import Conversion, Target
 from bateia.intake.delimited import TextFile
 from bateia.intake.encoding import as_utf8, scan
 from bateia.intake.finding import Found
+from bateia.intake.findings import Report, Unreadable, listed, printable
 from bateia.intake.parquet import ParquetFile
-from bateia.intake.report import Report, Unreadable, listed, printable
 from bateia.intake.settings import Settings
 from bateia.intake.totals import Totals, find_totals
 
 
-def load_one(target: Target, found: Found, contract: Contract) -> tuple[Report, Outcome]:
+def load_one(target: Target, found: Found, contract: Contract) -> tuple[Report, Conversion]:
     """Replace the target's table with the file's rows. It is left with none when there is any fault but bad values."""
-    target, source, outcome = replace(target, file=found.name), Source(found.path, target.manner.settings), Outcome()
+    target, source, outcome = replace(target, file=found.name), Source(found.path, target.manner.settings), Conversion()
     try:
         with scratch_folder() as scratch:
             report, outcome = _load(target, source.open(target.con, contract, scratch), contract)
@@ -110,7 +110,7 @@ def _duckdb_can_name(path: Path) -> bool:
     return (os.sep == "\\" or "\\" not in text) and text.isprintable()
 
 
-def _load(target: Target, file: TextFile | ParquetFile, contract: Contract) -> tuple[Report, Outcome]:
+def _load(target: Target, file: TextFile | ParquetFile, contract: Contract) -> tuple[Report, Conversion]:
     found = header.match(file.names, contract, target.file, file.header_line)
     target = replace(target, place=file.place)
     outcome = file.read(target, found.positions)
@@ -128,7 +128,7 @@ def _load(target: Target, file: TextFile | ParquetFile, contract: Contract) -> t
     return Report(rows=outcome.rows, bad_rows=outcome.bad_rows, form=form, faults=faults), outcome
 
 
-def form_of(file: TextFile | ParquetFile, found: header.Match, outcome: Outcome) -> dict[str, Any]:
+def form_of(file: TextFile | ParquetFile, found: header.Match, outcome: Conversion) -> dict[str, Any]:
     return file.form | {
         "decimal_mark": outcome.decimal_mark,
         "date_order": outcome.date_order,
@@ -143,7 +143,7 @@ def no_rows() -> Unreadable:
     return Unreadable("has a header but no rows. It needs at least one: export or download it again.")
 
 
-def _notes(file: TextFile | ParquetFile, found: header.Match, outcome: Outcome) -> list[str]:
+def _notes(file: TextFile | ParquetFile, found: header.Match, outcome: Conversion) -> list[str]:
     extra = [name for name in found.extra if not header.is_index(name)]
     notes = {
         "index column skipped": len(extra) < len(found.extra),

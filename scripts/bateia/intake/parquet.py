@@ -11,9 +11,9 @@ from duckdb import DuckDBPyConnection
 
 from bateia.core.sql import file_literal
 from bateia.intake import limits
-from bateia.intake.converting import Outcome, Target, convert
-from bateia.intake.records import SPACES
-from bateia.intake.report import Unreadable, printable
+from bateia.intake.converting import Conversion, Target, convert
+from bateia.intake.findings import Unreadable, printable
+from bateia.intake.splitting import SPACES
 from bateia.intake.values import Cells
 
 _AS_TEXT = {
@@ -64,7 +64,7 @@ class ParquetFile:
     def cells(self, positions: dict[str, int]) -> dict[str, Cells]:
         return {name: Cells(f"c{at}", native=self.types[at] not in _AS_TEXT) for name, at in positions.items()}
 
-    def read(self, target: Target, positions: dict[str, int]) -> Outcome:
+    def read(self, target: Target, positions: dict[str, int]) -> Conversion:
         values = [f"c{place}" for place in range(len(self.types))]
         wanted = set(positions.values())
         texts = [

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from bateia.intake.report import Unreadable
+from bateia.intake.findings import Unreadable
 
 # Stands for a line break inside a value. Unicode reserves it for such use.
 BREAK = "\ufffe"

@@ -15,10 +15,10 @@ from typing import Any, TextIO
 
 from bateia.core.sql import file_literal, literal
 from bateia.intake import limits
+from bateia.intake.findings import EXAMPLES, Unreadable, counted
 from bateia.intake.layout import Layout
-from bateia.intake.records import SPACES, Record, is_blank, lines, records
-from bateia.intake.report import EXAMPLES, Unreadable, counted
 from bateia.intake.settings import SEPARATORS, how_to_set
+from bateia.intake.splitting import SPACES, Record, is_blank, lines, records
 
 IRREGULAR = "bateia: irregular row"
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from bateia.core.sql import literal, name
 from bateia.intake.contract import Column
 from bateia.intake.converting import Target
+from bateia.intake.findings import EXAMPLES, Unreadable, counted, printable
 from bateia.intake.naming import is_identifier
-from bateia.intake.report import EXAMPLES, Unreadable, counted, printable
 from bateia.intake.settings import how_to_set
 
 WORD = "(?:sub[ -]?)?(?:totals?|totais|totale|totaal|sum|summe|soma|suma|gesamt|zwischensumme|итого|всего|合計|合计)"

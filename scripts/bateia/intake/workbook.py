@@ -10,7 +10,7 @@ from typing import Any
 
 from bateia.intake import limits
 from bateia.intake.finding import CHUNK
-from bateia.intake.report import Unreadable, listed, printable, shown
+from bateia.intake.findings import Unreadable, listed, printable, shown
 from bateia.intake.rewriting import Rewritten, line_of
 from bateia.intake.settings import how_to_set
 

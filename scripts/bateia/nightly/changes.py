@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from bateia.nightly.status import has_passed, is_conclusive, read_live, span
+from bateia.nightly.standing import has_passed, is_conclusive, read_live, span
+from bateia.sink.choosing import find_run, run_ids
 from bateia.sink.holds import current_hold
 from bateia.sink.news import News, news_since
 from bateia.sink.records import Check, Run, read_nodes
-from bateia.sink.runs import find_run, run_ids
 
 _MOST_LINES = 8
 _LONGEST_LINE = 300

@@ -12,7 +12,7 @@ from bateia.sink.records import Run
 
 
 @dataclass(frozen=True)
-class Report:
+class WrittenPage:
     """A page that was written. `status` is its run's, and `size` is in bytes."""
 
     path: Path
@@ -22,7 +22,7 @@ class Report:
     headline: str
 
 
-def write_report(con: DuckDBPyConnection, run: Run, path: Path) -> Report:
+def write_report(con: DuckDBPyConnection, run: Run, path: Path) -> WrittenPage:
     """Write the page, replacing an earlier one whole or not at all."""
     path = path.expanduser().resolve()
     if path.suffix.lower() not in (".html", ".htm"):
@@ -33,4 +33,4 @@ def write_report(con: DuckDBPyConnection, run: Run, path: Path) -> Report:
         draft = Path(scratch) / path.name
         size = draft.write_bytes(html.encode())
         draft.replace(path)
-    return Report(path, size, run.run_id, run.status, verdict.headline)
+    return WrittenPage(path, size, run.run_id, run.status, verdict.headline)

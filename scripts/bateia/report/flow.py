@@ -6,9 +6,9 @@ from decimal import Decimal
 
 from duckdb import DuckDBPyConnection
 
+from bateia.report.declarations import Declarations
 from bateia.report.followers import Followers
-from bateia.report.project import Declarations
-from bateia.report.releases import Release
+from bateia.report.released import Release
 from bateia.sink.records import Run
 
 _MOST_SOURCES = 8
@@ -27,7 +27,7 @@ class Branch:
 
 
 @dataclass(frozen=True)
-class Source:
+class FlowSource:
     """`money` names the columns that its amounts add up."""
 
     name: str
@@ -45,7 +45,7 @@ class Flow:
     """`release` is the one whose ledger this is, or None for the run's own counts. `rest` counts sources left out."""
 
     release: Release | None
-    sources: list[Source]
+    sources: list[FlowSource]
     rest: int
 
 
@@ -56,7 +56,7 @@ def read_flow(
     # A run that stopped early built a few tables, and a picture of those would only mislead.
     own = _from_record(run) if run.set_aside or not run.error else {}
     sources = ledger or [
-        Source(name, project.money_of(name), project.currency(name), _folded(branches))
+        FlowSource(name, project.money_of(name), project.currency(name), _folded(branches))
         for name, branches in own.items()
     ]
     sources.sort(key=lambda source: (len(source.branches) == 1, -source.total.rows, -(source.total.amount or 0)))
@@ -65,7 +65,7 @@ def read_flow(
 
 def _ledger_sources(
     con: DuckDBPyConnection, release: Release, project: Declarations, followers: list[Followers]
-) -> list[Source]:
+) -> list[FlowSource]:
     """`bateia_ledger` is true, or maps each source to the `table.column` that it accounts for."""
     # Format 1 recorded no meta, and knew its ledger by name.
     declared = project.meta("bateia_ledger") if project.tables else {"ledger": True}
@@ -83,7 +83,7 @@ def _ledger_sources(
             if each.table == table
         }
         labelled = [replace(branch, reason=labels.get(branch.reason, branch.reason)) for branch in branches]
-        sources.append(Source(name, column, project.currency(ledger), _folded(labelled)))
+        sources.append(FlowSource(name, column, project.currency(ledger), _folded(labelled)))
     return sources
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from duckdb import DuckDBPyConnection
 
 from bateia.core import sql
-from bateia.report.project import Declarations, names
-from bateia.report.releases import Release
+from bateia.report.declarations import Declarations, names
+from bateia.report.released import Release
 
 _MOST_PLACES = 20
 

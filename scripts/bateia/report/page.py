@@ -19,12 +19,12 @@ from markupsafe import Markup
 from bateia.core.errors import BateiaError
 from bateia.report import checks, words
 from bateia.report.bands import read_bands
+from bateia.report.declarations import read_declarations
 from bateia.report.flow import Flow, read_flow
 from bateia.report.followers import read_followers
 from bateia.report.panels import Panel, read_panels
 from bateia.report.period import read_period
-from bateia.report.project import read_declarations
-from bateia.report.releases import read_release
+from bateia.report.released import read_release
 from bateia.report.verdict import Verdict, is_validation, judge
 from bateia.sink import records, stored
 from bateia.sink.history import History, read_history

@@ -9,9 +9,9 @@ import duckdb
 from bateia.core import sql
 from bateia.core.errors import BateiaError
 from bateia.report import words
+from bateia.report.declarations import Declarations, names
 from bateia.report.period import day_of
-from bateia.report.project import Declarations, names
-from bateia.report.releases import Release
+from bateia.report.released import Release
 
 _LEADERS = 8
 _KEYS = ("title", "note", "sum", "share", "by", "also", "except")

@@ -6,8 +6,8 @@ from datetime import date
 from duckdb import DuckDBPyConnection
 
 from bateia.core import sql
-from bateia.report.project import Declarations
-from bateia.report.releases import Release
+from bateia.report.declarations import Declarations
+from bateia.report.released import Release
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
-from bateia.report.releases import Release
+from bateia.report.released import Release
 from bateia.report.words import count, moment
 from bateia.sink.records import Run
 from bateia.sink.waivers import waivers_of

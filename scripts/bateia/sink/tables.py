@@ -6,8 +6,8 @@ from duckdb import DuckDBPyConnection
 
 from bateia.core import sql
 from bateia.sink import releases, stored
+from bateia.sink.choosing import run_ids
 from bateia.sink.records import Dataset, Node, Run, read_nodes
-from bateia.sink.runs import run_ids
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from bateia.engines.warehouse import connect
 from bateia.report import write_report
-from bateia.sink.runs import find_run
+from bateia.sink.choosing import find_run
 from browser_kit import PHONE, WRAPPED, chromium, opened, printed
 from harness import ITEMS, PAYMENTS
 

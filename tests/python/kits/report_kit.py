@@ -7,7 +7,7 @@ import duckdb
 
 from bateia.engines.warehouse import connect
 from bateia.report import write_report
-from bateia.sink.runs import find_run
+from bateia.sink.choosing import find_run
 
 
 def change(shop, statements):

@@ -34,9 +34,9 @@ def test_no_other_module_imports_more_than_dbt_documents():
 @pytest.mark.parametrize(
     ("event", "expected"),
     [
-        (types.ConcurrencyLine(node_count=7), compat.Event("began", get_invocation_id(), 7)),
-        (types.NodeStart(node_info=MODEL), compat.Event("node_started", "orders")),
-        (types.NodeFinished(node_info=TEST), compat.Event("node_finished", "checks")),
+        (types.ConcurrencyLine(node_count=7), compat.DbtEvent("began", get_invocation_id(), 7)),
+        (types.NodeStart(node_info=MODEL), compat.DbtEvent("node_started", "orders")),
+        (types.NodeFinished(node_info=TEST), compat.DbtEvent("node_finished", "checks")),
         (types.JinjaLogInfo(msg="hello"), None),
         (types.RunResultWarningMessage(msg="Got 3 results"), None),
     ],

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from bateia.core.errors import BateiaError
-from bateia.dbt.profile import Profile
+from bateia.dbt.profiles import DbtProfile
 from bateia.dbt.project import bundled_folder, find_project
 
 PROFILES = """
@@ -81,4 +81,4 @@ def test_a_target_that_cannot_be_used_is_named(folder, monkeypatch):
     with pytest.raises(BateiaError, match="cloud is on snowflake"):
         find_project()
     with pytest.raises(BateiaError, match="dev and prod are all on duckdb"):
-        Profile(folder).target_of("duckdb")
+        DbtProfile(folder).target_of("duckdb")

@@ -10,7 +10,7 @@ from bateia.authoring.data_at_rest import family
 from bateia.authoring.declaring import Rule, escape, plain_name
 from bateia.authoring.profiling.measuring import MOST_VALUES, ColumnProfile, Profile
 from bateia.core import sql
-from bateia.intake.report import counted
+from bateia.intake.findings import counted
 
 # What a column is for shows in its name, in English or Portuguese, more than in its values.
 _WORDS = {

@@ -8,7 +8,7 @@ from bateia.authoring.declaring import Rule, escape
 from bateia.authoring.profiling.measuring import ColumnProfile, Profile
 from bateia.authoring.profiling.proposing import Proposal
 from bateia.intake import Column, Contract
-from bateia.intake.report import printable, shown
+from bateia.intake.findings import printable, shown
 
 # What a contract or the `columns` rule can say. A list or a struct is left untyped.
 _TYPES = ("text", "integer", "decimal", "double", "boolean", "date", "timestamp", "timestamptz", "time")

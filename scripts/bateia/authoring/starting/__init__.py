@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bateia.authoring.data_at_rest import Form
-from bateia.authoring.starting import families, layout, tables
+from bateia.authoring.starting import families, studying, texts
 from bateia.core.errors import BateiaError
 from bateia.dbt.project import bundled_folder
 from bateia.intake.finding import stem
@@ -41,7 +41,7 @@ def copy_olist(folder: Path) -> Started:
     for part in OLIST_PARTS:
         files |= _files_in(root / part, part)
     files = {name: path for name, path in files.items() if not name.startswith("tests/python/")}
-    _write(folder, files | {".gitignore": layout.GITIGNORE})
+    _write(folder, files | {".gitignore": texts.GITIGNORE})
     return Started(folder.resolve(), [], [], [])
 
 
@@ -59,10 +59,10 @@ def start_from_files(folder: Path, data_dir: Path, form: Form) -> Started:
     if data_dir.is_relative_to(folder / "seeds"):
         raise BateiaError(f"The project needs {folder / 'seeds'} for itself. Move the files to another folder.")
 
-    found, unreadable = tables.study(families.group(paths, visible, form), form)
+    found, unreadable = studying.study(families.group(paths, visible, form), form)
     place = data_dir.relative_to(folder) if data_dir.is_relative_to(folder) else data_dir
-    files: dict[str, Path | str] = dict(layout.project_files(folder.name, place, form, found))
-    _write(folder, files | _files_in(bundled_folder() / "macros", layout.PACKAGE_FOLDER), also=[layout.INSTALLED])
+    files: dict[str, Path | str] = dict(texts.project_files(folder.name, place, form, found))
+    _write(folder, files | _files_in(bundled_folder() / "macros", texts.PACKAGE_FOLDER), also=[texts.INSTALLED])
     _install_package(folder)
     summaries = [
         StartedTable(
@@ -95,9 +95,9 @@ def _write(folder: Path, files: Mapping[str, Path | str], also: list[str] | None
 
 def _install_package(folder: Path) -> None:
     """What `dbt deps` does for a local package."""
-    installed = folder / layout.INSTALLED
+    installed = folder / texts.INSTALLED
     installed.parent.mkdir(exist_ok=True)
     try:
-        installed.symlink_to(Path("..", layout.PACKAGE_FOLDER), target_is_directory=True)
+        installed.symlink_to(Path("..", texts.PACKAGE_FOLDER), target_is_directory=True)
     except OSError:
-        shutil.copytree(folder / layout.PACKAGE_FOLDER, installed)
+        shutil.copytree(folder / texts.PACKAGE_FOLDER, installed)

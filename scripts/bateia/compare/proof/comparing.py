@@ -9,7 +9,7 @@ _PASSED = ("published", "unpublished")
 
 
 @dataclass(frozen=True)
-class Match:
+class Agreement:
     """`pass` or `fail` for one table or check. `rows` are those that only one run has, its label under `_only_in`."""
 
     name: str
@@ -36,8 +36,8 @@ class Proof:
     status: str
     runs: list[ProvedRun]
     problems: list[str]
-    tables: list[Match]
-    checks: list[Match]
+    tables: list[Agreement]
+    checks: list[Agreement]
     notes: list[str]
 
 
@@ -64,14 +64,14 @@ def compare(first: RunFacts, second: RunFacts) -> Proof:
 
 def _matches(
     first: dict[str, dict[str, Any]], second: dict[str, dict[str, Any]], labels: tuple[str, str]
-) -> list[Match]:
+) -> list[Agreement]:
     matches = []
     for name in sorted(first | second):
         if name in first and name in second:
             differences = _differences(first[name], second[name], labels)
         else:
             differences = [f"missing in {labels[name in first]}"]
-        matches.append(Match(name, "fail" if differences else "pass", differences))
+        matches.append(Agreement(name, "fail" if differences else "pass", differences))
     return matches
 
 

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import duckdb
 
 from bateia.compare.changed_rows import Side, changed_rows
-from bateia.compare.proof.comparing import Match, Proof
+from bateia.compare.proof.comparing import Agreement, Proof
 from bateia.core import sql
 from bateia.dbt.project import Project
 from bateia.sink.records import Run
@@ -29,7 +29,7 @@ def with_rows(proof: Proof, runs: list[tuple[Project, Run]], limit: int) -> Proo
 
 
 def _differing(
-    match: Match, runs: list[tuple[Project, Run]], labels: list[str], limit: int
+    match: Agreement, runs: list[tuple[Project, Run]], labels: list[str], limit: int
 ) -> list[dict[str, str | None]] | None:
     with TemporaryDirectory(prefix="bateia-") as scratch, duckdb.connect(config={"temp_directory": scratch}) as con:
         sides = []

@@ -38,6 +38,6 @@ class Postgres(Engine):
     @contextlib.contextmanager
     def lock(self) -> Iterator[Session]:
         """The macros take the build's turn, so that plain dbt waits for it too."""
-        from bateia.engines.postgres.command import PostgresCommand
+        from bateia.engines.postgres.invocation import PostgresCommand
 
         yield PostgresCommand(self.server)

@@ -17,7 +17,7 @@ MOST_DIGITS = 38
 
 
 @dataclass(frozen=True)
-class Column:
+class ServerColumn:
     """`stored` is its type as the server writes it."""
 
     name: str

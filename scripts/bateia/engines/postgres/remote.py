@@ -19,7 +19,7 @@ from duckdb import DuckDBPyConnection
 from bateia.core import sql
 from bateia.core.errors import BateiaError, NoRecords
 from bateia.engines.postgres import server
-from bateia.engines.postgres.columns import MOST_DIGITS, Column
+from bateia.engines.postgres.columns import MOST_DIGITS, ServerColumn
 from bateia.sink import stored
 
 _CATALOG = """
@@ -53,7 +53,7 @@ def tables(target: Mapping[str, str]) -> DuckDBPyConnection:
     link = _Link(target)
     con = duckdb.connect(config={"temp_directory": str(Path(tempfile.gettempdir(), f"bateia-{uuid.uuid4().hex}"))})
     con.execute("attach ':memory:' as fetched; attach ':memory:' as warehouse; use fetched")
-    found = [_Table(link, sql.name(*row[:2]), list(map(Column, *row[2:]))) for row in link.catalog]
+    found = [_Table(link, sql.name(*row[:2]), list(map(ServerColumn, *row[2:]))) for row in link.catalog]
     # DuckDB binds a view when it is made, and again at each use. Only a use may cost a look at the values.
     in_use = threading.Event()
     con.create_function(
@@ -87,12 +87,12 @@ class _Link:
                 raise BateiaError(f"PostgreSQL says: {server.reason(error)}") from None
             return list(self.cursor.fetchall())
 
-    def empty(self, columns: list[Column]) -> Any:
+    def empty(self, columns: list[ServerColumn]) -> Any:
         cells = ", ".join(f"null::{column.local} as {sql.name(column.name)}" for column in columns)
         with self.lock:
             return self.reader.sql(f"select {cells} where false").to_arrow_table()
 
-    def fetch(self, columns: list[Column], rows: str) -> Any:
+    def fetch(self, columns: list[ServerColumn], rows: str) -> Any:
         """These columns of a from clause, as an Arrow table."""
         sent = ", ".join(column.sent for column in columns)
         texts = ", ".join(f"c{index}: 'varchar'" for index in range(len(columns) + 1))
@@ -118,7 +118,7 @@ class _Link:
 class _Table(arrow.Dataset):  # type: ignore[misc]
     """A table of the server, as DuckDB scans an Arrow dataset."""
 
-    def __init__(self, link: _Link, name: str, columns: list[Column]) -> None:
+    def __init__(self, link: _Link, name: str, columns: list[ServerColumn]) -> None:
         self.link, self.name, self.columns = link, name, {column.name: column for column in columns}
         self.kept: dict[tuple[str, ...], Any] = {}
         self.decimals: dict[str, str] = {}

@@ -5,7 +5,7 @@ import shutil
 from duckdb import DuckDBPyConnection
 from pyspark.sql import SparkSession
 
-from bateia.engines.spark.parquet import spark_name
+from bateia.engines.spark.direct_read import spark_name
 from bateia.engines.spark.session import tables_folder
 
 

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from bateia.authoring.data_at_rest import ADDED_COLUMNS, TAG_COLUMNS
 from bateia.authoring.declaring import free_name, plain_name
 from bateia.core import sql
-from bateia.intake.report import listed, shown
+from bateia.intake.findings import listed, shown
 from bateia.intake.settings import Settings
 
 Kind = Literal["integer", "float", "decimal", "boolean", "text", "date", "timestamp", "zoned", "other"]

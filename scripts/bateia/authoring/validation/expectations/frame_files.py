@@ -15,11 +15,11 @@ from bateia.authoring.validation.expectations.dataframe import Frame, stored_nam
 from bateia.core import sql
 from bateia.core.errors import BateiaError, DataError
 from bateia.intake.delimited import TextFile
+from bateia.intake.findings import Unreadable
 from bateia.intake.one_file import Source, scratch_folder
 from bateia.intake.parquet import ParquetFile
-from bateia.intake.records import Dialect
-from bateia.intake.report import Unreadable
 from bateia.intake.rewriting import BREAK
+from bateia.intake.splitting import Dialect
 
 _LONGEST_ROW = 2**26
 _END = "\0"

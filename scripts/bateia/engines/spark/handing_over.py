@@ -9,7 +9,7 @@ from pyspark.sql import SparkSession
 
 from bateia.core import sql
 from bateia.core.errors import BateiaError
-from bateia.engines.spark import parquet, session
+from bateia.engines.spark import direct_read, session
 from bateia.intake import finding, seeds
 
 
@@ -18,7 +18,7 @@ def load_seed(spark: SparkSession, inputs: Path, con: DuckDBPyConnection, table:
     spark.sql(f"drop table if exists {table}")
     if path := _parquet_file(Path(seed["folder"]).expanduser().absolute(), seed["name"], seed["file"]):
         contract = seeds.contract_of(seed["name"], seed["columns"], seed["forbid_extra_columns"])
-        if report := parquet.load(spark, con, path, contract, table):
+        if report := direct_read.load(spark, con, path, contract, table):
             return report
 
     report = seeds.load_seed(con, "parsed", **seed)
@@ -26,7 +26,9 @@ def load_seed(spark: SparkSession, inputs: Path, con: DuckDBPyConnection, table:
     folder.mkdir(parents=True, exist_ok=True)
     con.execute(f"copy parsed to {sql.literal(str(folder / 'rows.parquet'))}")
     described = con.execute("describe parsed").fetchall()
-    columns = ", ".join(f"{parquet.spark_name(name)} {parquet.spark_type(type_)}" for name, type_, *_ in described)
+    columns = ", ".join(
+        f"{direct_read.spark_name(name)} {direct_read.spark_type(type_)}" for name, type_, *_ in described
+    )
     place = str(folder).replace("'", "\\'")
     spark.sql(f"create table {table} ({columns}) using parquet location 'file:{place}'")
     if not spark.table(table).inputFiles():

@@ -14,11 +14,11 @@ from pyspark.sql import functions as f
 
 from bateia import intake
 from bateia.intake import header
-from bateia.intake.converting import Outcome
+from bateia.intake.converting import Conversion
+from bateia.intake.findings import Unreadable
 from bateia.intake.one_file import form_of
 from bateia.intake.parquet import ParquetFile
-from bateia.intake.records import SPACES
-from bateia.intake.report import Unreadable
+from bateia.intake.splitting import SPACES
 from bateia.intake.totals import LABEL
 
 _TYPES = {"VARCHAR": "string", "TIMESTAMP": "timestamp_ntz"}
@@ -59,7 +59,7 @@ def load(
     rows.write.saveAsTable(table, format="parquet")
     with path.open("rb") as content:
         checksum = hashlib.file_digest(content, "sha256").hexdigest()
-    form = form_of(file, found, Outcome(count)) | {"read_by": "spark"}
+    form = form_of(file, found, Conversion(count)) | {"read_by": "spark"}
     report = intake.Report(str(path), path.stat().st_size, checksum, count, form=form)
     return report.as_dict() | {"file": path.name, "digest": hashlib.md5(f"{count} {total}".encode()).hexdigest()}
 

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple, TextIO
 
 from bateia.intake import limits
-from bateia.intake.report import Unreadable
+from bateia.intake.findings import Unreadable
 from bateia.intake.settings import Settings
 
 # What is trimmed from both ends of a value. A byte-order mark turns up inside files that were joined.

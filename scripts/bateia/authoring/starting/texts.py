@@ -5,7 +5,7 @@ from pathlib import Path
 from bateia.authoring.data_at_rest import Form
 from bateia.authoring.declaring import SEED_SHIM, escape, plain_name
 from bateia.authoring.profiling.writing import column_settings, contract_arguments, entry_body, indent, inline
-from bateia.authoring.starting.tables import Table, amounts
+from bateia.authoring.starting.studying import Table, amounts
 
 PACKAGE_FOLDER = "vendor/bateia"
 INSTALLED = "dbt_packages/bateia"

@@ -8,9 +8,9 @@ from duckdb import DuckDBPyConnection
 
 from bateia.core.errors import BateiaError
 from bateia.sink import releases, stored
+from bateia.sink.choosing import find_run, run_ids
 from bateia.sink.holds import Hold, current_hold
 from bateia.sink.records import Part, Run, live_run_id
-from bateia.sink.runs import find_run, run_ids
 from bateia.sink.waivers import Waiver, waivers_of
 
 _UNITS = {"week": 604800, "day": 86400, "hour": 3600, "minute": 60, "second": 1}

@@ -25,7 +25,7 @@ def profiles_folder(folder: Path) -> Path:
 
 
 @dataclass(frozen=True)
-class Profile:
+class DbtProfile:
     """The profile of the project in `folder`, with `overrides` added to the environment.
 
     With `own`, it is the one in that folder, whatever dbt's variables say.
