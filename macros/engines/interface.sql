@@ -90,7 +90,6 @@
 
 {#- What an incremental model or a snapshot uses that the engine could not restore, in words; or none. -#}
 {% macro _unrestorable(node) %}{{ return(adapter.dispatch('_unrestorable', 'bateia')(node)) }}{% endmacro %}
-{% macro default___unrestorable(node) %}{{ return(none) }}{% endmacro %}
 
 {#- Statements that point a published schema's views at the `tables` of a release, in place of those `before`. -#}
 {% macro _point_views(schema, release, tables, before) %}{{ return(adapter.dispatch('_point_views', 'bateia')(schema, release, tables, before)) }}{% endmacro %}

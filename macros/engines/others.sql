@@ -59,3 +59,4 @@
 {% macro default___parquet() %}{{ return(bateia._require_engine(varargs)) }}{% endmacro %}
 {% macro default___has_python() %}{{ return(bateia._require_engine(varargs)) }}{% endmacro %}
 {% macro default___call_python() %}{{ return(bateia._require_engine(varargs)) }}{% endmacro %}
+{% macro default___unrestorable() %}{{ return(bateia._require_engine(varargs)) }}{% endmacro %}

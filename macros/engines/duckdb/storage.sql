@@ -60,6 +60,8 @@
     {{ return('update quality.runs set ' ~ changes | join(', ') ~ ' where ' ~ condition) }}
 {% endmacro %}
 
+{% macro duckdb___unrestorable(node) %}{{ return(none) }}{% endmacro %}
+
 {% macro duckdb___refill(table, other) %}
     {{ return(['delete from ' ~ table, 'insert into ' ~ table ~ ' select * from ' ~ other]) }}
 {% endmacro %}

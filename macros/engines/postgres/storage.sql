@@ -59,4 +59,6 @@
 
 {% macro postgres___set_runs(values, condition) %}{{ return(bateia.duckdb___set_runs(values, condition)) }}{% endmacro %}
 
+{% macro postgres___unrestorable(node) %}{{ return(none) }}{% endmacro %}
+
 {% macro postgres___refill(table, other) %}{{ return(bateia.duckdb___refill(table, other)) }}{% endmacro %}

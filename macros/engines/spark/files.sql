@@ -3,7 +3,7 @@
 {% endmaterialization %}
 
 
-{#- scripts/bateia/spark/command.py gives the adapter this method. -#}
+{#- scripts/bateia/engines/spark/command.py gives the adapter this method. -#}
 {% macro spark___has_python() %}
     {{ return(adapter.call_bateia is defined) }}
 {% endmacro %}

@@ -82,8 +82,22 @@
 
 {% macro spark___refill(table, other) %}{{ return(['insert overwrite ' ~ table ~ ' by name select * from ' ~ other]) }}{% endmacro %}
 
+{#- A restore may have to make the table anew, and then makes it plain Parquet in its schema's folder. -#}
+{% macro spark___unrestorable(node) %}
+    {% set config, uses = node.config, [] %}
+    {% for name, plain in [('incremental_strategy', 'append'), ('file_format', 'parquet'), ('partition_by', none), ('clustered_by', none),
+        ('location_root', none)] if config.get(name) and config[name] != plain %}
+        {% do uses.append(name ~ (' ' ~ config[name] if plain else '')) %}
+    {% endfor %}
+    {% set what = 'is a snapshot' if config.materialized == 'snapshot' else 'has ' ~ uses | join(' and ') if uses %}
+    {{ return(what ~ ', which bateia cannot restore on Spark after a build that stops. There a release can stand only on incremental models'
+        ~ ' that append to a plain Parquet table. Make it one, or a table, or build it in another project and read it as a source.' if what else none) }}
+{% endmacro %}
 
-{#- The columns of a view cannot gain a comment. -#}
+
 {% macro spark___comment(view, column, text) %}
+    {% if column and not bateia._done_before('column_comments') %}
+        {% do bateia._say('On Spark, persist_docs reaches the published views, but not their columns.') %}
+    {% endif %}
     {{ return(none if column else 'alter view ' ~ view ~ " set tblproperties ('comment' = " ~ bateia._literal(text) ~ ')') }}
 {% endmacro %}

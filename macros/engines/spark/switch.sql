@@ -40,8 +40,8 @@
         {% do statements.append('drop view ' ~ bateia._in(schema, view)) %}
     {% endfor %}
     {% if live and live.run_id != invocation_id %}
-        {% do statements.append(bateia._set_runs({'status': 'published', 'finished_at': bateia._now()},
-            "status = 'running' and run_id = " ~ bateia._literal(live.run_id))) %}
+        {% do statements.append(bateia._set_runs({'status': 'published', 'cause': none, 'error': none, 'finished_at': bateia._now()},
+            "status <> 'published' and run_id = " ~ bateia._literal(live.run_id))) %}
     {% endif %}
     {% do bateia._atomically(statements + ['alter view ' ~ pointer ~ ' as ' ~ bateia._pointing(release, true)]) %}
 {% endmacro %}

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -76,12 +77,10 @@ class Server:
         self.address, self.session = address, SparkSession(address)
 
     def sql(self, query):
+        # A session remembers which files a table had.
+        for table in re.findall(r"from (quality\.\w+)", query):
+            self.session.catalog.refreshTable(table.replace(".runs", ".run_states"))
         return [tuple(row) for row in self.session.sql(query).collect()]
-
-    def published(self):
-        names = [row[1] for row in self.sql("show views in published")]
-        rows = " union all ".join(f"select '{name}', to_json(struct(*)) from published.{name}" for name in names)
-        return sorted(self.sql(rows))
 
     def serve(self, shop):
         """Empty the server, and have the shop build on it."""

@@ -14,11 +14,11 @@ from bateia.intake import finding, seeds
 
 
 def load_seed(spark: SparkSession, inputs: Path, con: DuckDBPyConnection, table: str, **seed: Any) -> dict[str, Any]:
-    """As `bateia.seeds.load_seed`, for a table of Spark's. Rows that are handed over lie in a folder under `inputs`."""
+    """As the intake's `load_seed`, for a table of Spark's. Rows that are handed over lie under `inputs`."""
     spark.sql(f"drop table if exists {table}")
     if path := _parquet_file(Path(seed["folder"]).expanduser().absolute(), seed["name"], seed["file"]):
-        contract = seeds.contract_of(seed["name"], seed["columns"], seed["forbid_extra_columns"])
-        if report := direct_read.load(spark, con, path, contract, table):
+        contract = seeds.contract_of(seed["name"], seed["columns"], seed["forbid_extra_columns"], seed.get("options"))
+        if not contract.settings.given() and (report := direct_read.load(spark, con, path, contract, table)):
             return report
 
     report = seeds.load_seed(con, "parsed", **seed)

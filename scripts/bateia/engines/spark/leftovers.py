@@ -18,7 +18,8 @@ def clear(spark: SparkSession, _: DuckDBPyConnection, tables: dict[str, list[str
     schemas = {row[0] for row in spark.sql("show schemas").collect()}
     for schema, names in tables.items():
         listed = spark.sql(f"show tables in {spark_name(schema)}").collect() if schema in schemas else []
-        unknown = set(names) - {row.tableName for row in listed}
+        known = {row.tableName for row in listed}
         for folder in (root / f"{schema}.db").glob("*"):
-            if folder.name in unknown:
-                shutil.rmtree(folder)
+            leftover = folder / "_temporary" if folder.name in known else folder
+            if folder.name in names and leftover.exists():
+                shutil.rmtree(leftover)

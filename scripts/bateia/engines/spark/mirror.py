@@ -9,15 +9,17 @@ from pyspark.sql import SparkSession
 
 from bateia.core import sql, types
 from bateia.engines.spark.session import tables_folder
-from bateia.sink.records import live_run_id
+from bateia.sink import releases, stored
 
-# What macros/spark keeps in the sink for its own use.
+# What macros/engines/spark keeps in the sink for its own use: a pointer for each published schema, and the runs' log.
 _PRIVATE = ("live", "run_states")
+_VERSIONS = "bateia_tables"
 
 
 def refresh(spark: SparkSession, path: Path) -> None:
     """Replace the file. Only the sink is copied: releases are views of Spark's files, where this machine has them."""
-    names = [row.tableName for row in spark.sql("show tables in quality").collect() if row.tableName not in _PRIVATE]
+    listed = spark.sql("show tables in quality").collect()
+    names = [row.tableName for row in listed if not row.isTemporary and not row.tableName.startswith(_PRIVATE)]
     with ThreadPoolExecutor(4) as pool:
         tables = list(pool.map(lambda name: spark.table(f"quality.{name}").toArrow(), names))
 
@@ -27,20 +29,33 @@ def refresh(spark: SparkSession, path: Path) -> None:
         con.execute("create schema quality; create table table_folders (path text)")
         for name, table in zip(names, tables, strict=True):
             con.from_arrow(table).create(sql.name("quality", name))
-        if root := tables_folder(spark):
+        # A sink that was cut off while it was being made has no runs yet.
+        if "runs" in names and (root := tables_folder(spark)):
             con.execute("insert into table_folders values (?)", [str(root)])
             _add_views(con, root)
     draft.replace(path)
 
 
 def _add_views(con: duckdb.DuckDBPyConnection, root: Path) -> None:
-    live = live_run_id(con)
-    for run_id, schema in con.execute("select distinct run_id, schema_name from quality.releases").fetchall():
-        for name in (schema, "published") if run_id == live else (schema,):
-            _add_schema(con, name, root / f"{schema}.db")
-    for (schema,) in con.execute("select distinct schema_name from quality.nodes where kind <> 'test'").fetchall():
-        _add_schema(con, schema, root / f"{schema}.db")
+    built = con.execute("select distinct lower(schema_name) from quality.nodes where kind <> 'test'").fetchall()
+    for (schema,) in [(_VERSIONS,), *built]:
+        _add_schema(con, schema, {folder.name: folder for folder in (root / f"{schema}.db").glob("*")})
+    for run_id in releases.states(con):
+        if schema := releases.schema_of(con, run_id):
+            _add_schema(con, schema, _release_folders(con, root, run_id, schema))
+    for published, (*_, live) in releases.live_histories(con).items():
+        folders = _release_folders(con, root, live, releases.schema_of(con, live))
+        outputs = con.execute(f"select name from {stored.of_run(con, 'datasets', live)} where role = 'output'")
+        names = {name.lower() for (name,) in outputs.fetchall()}
+        _add_schema(con, published, {name: folder for name, folder in folders.items() if name.lower() in names})
     _add_routed(con)
+
+
+def _release_folders(con: duckdb.DuckDBPyConnection, root: Path, run_id: str, schema: str | None) -> dict[str, Path]:
+    """Where each table of a release lies. One of format 1 has no manifest, and holds its tables itself."""
+    query = f"select name, version from {stored.of_run(con, 'manifests', run_id)} where role in ('published', 'feeder')"
+    versions = {name: root / f"{_VERSIONS}.db" / version for name, version in con.execute(query).fetchall()}
+    return versions or {folder.name: folder for folder in (root / f"{schema}.db").glob("*")}
 
 
 def _add_routed(con: duckdb.DuckDBPyConnection) -> None:
@@ -63,10 +78,10 @@ def _add_routed(con: duckdb.DuckDBPyConnection) -> None:
             )
 
 
-def _add_schema(con: duckdb.DuckDBPyConnection, schema: str, folder: Path) -> None:
-    for table in folder.glob("*"):
-        if files := [sql.file_literal(file) for file in table.glob("*.parquet")]:
+def _add_schema(con: duckdb.DuckDBPyConnection, schema: str, folders: dict[str, Path]) -> None:
+    for name, folder in folders.items():
+        if files := [sql.file_literal(file) for file in folder.glob("*.parquet")]:
             con.execute(
-                f"create schema if not exists {sql.name(schema)}; create view {sql.name(schema, table.name)} as "
+                f"create schema if not exists {sql.name(schema)}; create view {sql.name(schema, name)} as "
                 f"from read_parquet([{', '.join(files)}], hive_partitioning = false)"
             )
