@@ -441,6 +441,7 @@ macros:
   - {name: duckdb___try_money, config: {docs: {show: false}}}
   - {name: duckdb___type, config: {docs: {show: false}}}
   - {name: duckdb___type_of, config: {docs: {show: false}}}
+  - {name: duckdb___unrestorable, config: {docs: {show: false}}}
   - {name: duckdb___whole_division, config: {docs: {show: false}}}
   - {name: duckdb___wide, config: {docs: {show: false}}}
   - {name: duckdb___with_lists, config: {docs: {show: false}}}
@@ -485,6 +486,7 @@ macros:
   - {name: postgres___try_money, config: {docs: {show: false}}}
   - {name: postgres___type, config: {docs: {show: false}}}
   - {name: postgres___type_of, config: {docs: {show: false}}}
+  - {name: postgres___unrestorable, config: {docs: {show: false}}}
   - {name: postgres___whole_division, config: {docs: {show: false}}}
   - {name: postgres___wide, config: {docs: {show: false}}}
   - {name: postgres___with_lists, config: {docs: {show: false}}}
@@ -527,6 +529,7 @@ macros:
   - {name: spark___try_money, config: {docs: {show: false}}}
   - {name: spark___type, config: {docs: {show: false}}}
   - {name: spark___type_of, config: {docs: {show: false}}}
+  - {name: spark___unrestorable, config: {docs: {show: false}}}
   - {name: spark___whole_division, config: {docs: {show: false}}}
   - {name: spark___wide, config: {docs: {show: false}}}
   - {name: spark___with_lists, config: {docs: {show: false}}}
