@@ -12,6 +12,8 @@
     {% if existing and not existing.is_table %}{% do adapter.drop_relation(existing) %}{% do adapter.commit() %}{% endif %}
     {{ run_hooks(pre_hooks) }}
 
+    {#- On other engines the reader fills a table of its own, which does not last. -#}
+    {% set reusable = target.type == 'duckdb' and bateia._switch('reuse', true) and not should_full_refresh() %}
     {% set report = bateia._python('load_seed', {
         'table': this | string,
         'folder': bateia._setting('data_dir') or model.root_path ~ '/' ~ modules.re.sub('[^/\\\\]*$', '', model.original_file_path),
@@ -24,6 +26,7 @@
         'date_order': bateia._setting('date_order'),
         'decimal_mark': bateia._setting('decimal_mark'),
         'comment': false,
+        'last': (bateia._last_report(model) if existing and bateia._running() else {}) if reusable else none,
     }) %}
     {% do bateia._mask_report(report, columns | map(attribute='name') | list) %}
     {% do bateia._files_read().update({model.unique_id: report}) %}
@@ -47,6 +50,16 @@
 {#- What reading a seed's file found: in this run or, for a later `dbt test`, in the last that read it. -#}
 {% macro _file_report(seed) %}
     {% if seed.unique_id in bateia._files_read() %}{{ return(bateia._files_read()[seed.unique_id]) }}{% endif %}
+    {% set report = bateia._last_report(seed) %}
+    {% if not report %}
+        {% do bateia._refuse(seed.name ~ ' has not been read under its contract. Run `dbt build`. In another project, '
+            ~ 'a macro file must also hold the seed materialization that calls bateia.load_seed().') %}
+    {% endif %}
+    {{ return(report) }}
+{% endmacro %}
+
+
+{% macro _last_report(seed) %}
     {% set sql %}
         select datasets.report
         from quality.nodes as nodes
@@ -60,9 +73,5 @@
         limit 1
     {% endset %}
     {% set rows = bateia._query(sql) %}
-    {% if not rows or not rows[0][0] %}
-        {% do bateia._refuse(seed.name ~ ' has not been read under its contract. Run `dbt build`. In another project, '
-            ~ 'a macro file must also hold the seed materialization that calls bateia.load_seed().') %}
-    {% endif %}
-    {{ return(fromjson(rows[0][0])) }}
+    {{ return(fromjson(rows[0][0]) if rows and rows[0][0] else {}) }}
 {% endmacro %}

@@ -28,6 +28,7 @@
         ('publish_built', false),
         ('publish_parts', false),
         ('require_publish', false),
+        ('reuse', true),
         ('take_over', false),
     ] %}
         {% do settings.update({name: bateia._switch(name, default)}) %}

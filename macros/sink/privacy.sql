@@ -51,9 +51,10 @@
     {% for fault in report.faults if bateia._private_among(columns) and (fault.kind != 'value' or bateia._private_among([fault.column])) %}
         {% do fault.update(message=bateia._unquoting(fault.message)) %}
     {% endfor %}
-    {% for name, notes in report.form.items() | list if bateia._private_among(columns) and name in ['adapted', 'notes'] %}
-        {% do report.form.update({name: []}) %}
-        {% for note in notes %}{% do report.form[name].append(bateia._unquoting(note)) %}{% endfor %}
+    {% for form in [report.form] + report.form.get('files', []) | map(attribute='form') | list if bateia._private_among(columns) %}
+        {% set notes = form.get('adapted', []) %}
+        {% do form.update(adapted=[]) %}
+        {% for note in notes %}{% do form.adapted.append(bateia._unquoting(note)) %}{% endfor %}
     {% endfor %}
 {% endmacro %}
 

@@ -95,6 +95,8 @@ def _input_rows(data: Dataset) -> list[tuple[object, ...]]:
 def _datasets(found: Trace) -> list[Section]:
     inputs, lookups, outputs = ([d for d in found.datasets if d.role == role] for role in ("input", "lookup", "output"))
     forms = [f"{d.name}: {'; '.join(d.form['adapted'])}" for d in inputs if d.form and d.form.get("adapted")]
+    if reused := [d.name for d in inputs if d.form and d.form.get("reused")]:
+        forms.append(f"Unchanged, and so not parsed again: {', '.join(reused)}.")
     carried = [d.name for d in outputs if d.built_by != found.run_id]
     unbuilt = [node.name for node in found.nodes if node.kind != "test" and node.status != "success"]
     return [

@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 from bateia import intake
 from bateia.core import sql, storage
 from bateia.core.errors import BateiaError
-from bateia.intake import finding
+from bateia.intake import finding, reuse
 from bateia.intake.settings import NAMES
 
 
@@ -28,18 +28,26 @@ def load_seed(
     comment: bool = True,
     options: dict[str, Any] | None = None,
     encoding: str | None = None,
+    last: dict[str, Any] | None = None,
 ) -> dict[str, Any]:
     """Replace `table` with the file's rows. Returns the report, which with `comment` the table's comment keeps too.
 
     `options` are the contract's other arguments. `date_order`, `decimal_mark` and `encoding` are the build's.
+    `last` is the report of the last load, which stands if nothing has changed. It is empty where there was none, and
+    None where the table is never to be reused.
     """
     contract = contract_of(name, columns, forbid_extra_columns, options)
+    request = [folder, str(Path.cwd()), name, file, columns, forbid_extra_columns, options]
+    request += [date_order, decimal_mark, encoding]
+    remote = storage.is_remote(folder)
+    if last and not remote and reuse.still_holds(con, table, request, last, Path(folder).expanduser(), name, file):
+        return last | {"form": last["form"] | {"reused": True}}
 
     def read(place: Path) -> intake.Report:
         form: intake.Form = {"date_order": date_order, "decimal_mark": decimal_mark, "encoding": encoding}
         return intake.load(con, place, contract, table, file=file, **form)
 
-    if storage.is_remote(folder):
+    if remote:
         with TemporaryDirectory(prefix="bateia-") as scratch:
             copy = storage.fetch(folder, Path(scratch), lambda found: is_file_of(found, name, file))
             report = _readdressed(read(copy), copy, folder.rstrip("/"))
@@ -49,6 +57,8 @@ def load_seed(
         "file": Path(report.path).name if report.path else None,
         "digest": _digest(con, table, contract),
     }
+    if last is not None and not remote and not report.faults:
+        answer["proof"] = reuse.proof(con, table, request, answer)
     if comment:
         con.execute(f"comment on table {table} is {sql.literal(json.dumps(answer))}")
     return answer

@@ -12,6 +12,7 @@ import pytest
 
 from bateia.core.errors import DataError
 from bateia.intake import Settings, limits, load, many_files
+from bateia.intake.seeds import load_seed
 from intake_kit import DATABASE, contract, guess, read, stored, texts
 
 SALES = "id integer, day date, amount money"
@@ -126,6 +127,29 @@ def test_the_contract_comes_before_the_build(tmp_path):
     loaded = read(tmp_path, "1,03/04/2024\n", wanted, date_order="mdy")
     assert (loaded.rows, loaded.lines) == ([(1, date(2024, 4, 3))], [1])
     assert "and not mdy" in loaded.report.form["adapted"][-1]
+
+
+@pytest.mark.parametrize("file", [None, "sal*.csv"])
+def test_a_seed_is_reused_only_while_nothing_has_changed(tmp_path, file):
+    def seed(last, type_="integer", mark=None):
+        columns = [{"name": "id", "type": type_}]
+        report = load_seed(
+            DATABASE, "seed", str(tmp_path), "sales", file, columns, False, None, mark, False, {}, last=last
+        )
+        return json.loads(json.dumps(report)), DATABASE.execute("from seed").fetchall()
+
+    (tmp_path / "sales.csv").write_text("id\n1\n2\n")
+    first, rows = seed({})
+    assert seed(first) == (first | {"form": first["form"] | {"reused": True}}, rows)
+    assert "reused" not in seed(None)[0]["form"]
+    for change in ("update seed set id = 3 - id", "alter table seed alter id type int", "drop table seed"):
+        DATABASE.execute(change)
+        assert seed(first) == (first, rows)
+    assert "reused" not in seed(first, mark="comma")[0]["form"]
+    assert seed(first, "text")[1][0][0] == "1"
+    seed({})
+    (tmp_path / "sales.csv").write_text("id\n1\n7\n")
+    assert seed(first)[1][1][0] == 7
 
 
 def workbook(folder, *sheets, formats=None):
