@@ -163,6 +163,7 @@ macros:
   - {name: _label, config: {docs: {show: false}}}
   - {name: _labelled, config: {docs: {show: false}}}
   - {name: _last_builds, config: {docs: {show: false}}}
+  - {name: _last_report, config: {docs: {show: false}}}
   - {name: _late_fault, config: {docs: {show: false}}}
   - {name: _late_value, config: {docs: {show: false}}}
   - {name: _limit, config: {docs: {show: false}}}
