@@ -132,7 +132,7 @@ def test_a_long_history_and_many_wide_rejects_stay_under_5_mb(built):
     repeat_run(built, 199)
     change(
         built,
-        """insert into quality.rejects (run_id, table_name, failed_rules, amount)
+        """insert into quality.reject_log (run_id, table_name, failed_rules, amount)
             select 'run-199', 'stg_payments', 'rule_' || n % 900, 1 from range(100000) as r(n);
         update quality.checks set status = 'warn', detail = repeat('<', 9000) where run_id = 'run-199';
         insert into quality.failures (run_id, table_name, rule, column_name, source_line, row_data)

@@ -25,7 +25,7 @@ def repeat_run(shop, times=1):
             f"""insert into quality.{table}
             select t.* replace ('run-' || n as run_id {later if table == "runs" else ""})
             from quality.{table} as t, range(1, {times + 1}) as r(n) where run_id = '{first}'"""
-            for table in ("runs", "checks", "datasets", "failures", "rejects")
+            for table in ("runs", "checks", "datasets", "failures", "reject_log")
         ),
     )
     return first
