@@ -1,7 +1,11 @@
 """`bateia validate` with a Great Expectations suite or a Lakehouse Engine ACON."""
 
 import csv
+import hashlib
 import json
+
+import duckdb
+import pytest
 
 from gx_kit import check_names
 
@@ -96,6 +100,9 @@ def test_expectations_mean_what_they_mean_in_great_expectations(shop):
     tagged = {int(row["_source_line"]): row["_warnings"].split(",") for row in tags(shop.folder / "out/tagged.csv")}
     found = [(name, statuses.get(name), [line for line in tagged if name in tagged[line]]) for name in names]
     assert found == [(name, *case[2:]) for name, case in zip(names, CASES, strict=True)], result["error"]
+    with duckdb.connect(shop.folder / "out/bateia.duckdb", read_only=True) as con:
+        read = con.execute("select name, rows, checksum from quality.datasets where role = 'input'").fetchall()
+    assert read == [("data_file", 5, hashlib.sha256(DATA.encode()).hexdigest())]
 
 
 def test_too_many_failed_checks_stop_a_parquet_file_with_lists_and_zones(shop):
@@ -109,6 +116,36 @@ def test_too_many_failed_checks_stop_a_parquet_file_with_lists_and_zones(shop):
     done = shop.bateia("validate", "data.parquet", "--rules", "rules.json", TZ="UTC")
     assert done.returncode == 1, done.stderr
     assert "1 of 2 checks failed (50%), above max_failed_checks of 49%" in done.stdout
+
+
+@pytest.mark.slow
+def test_an_acon_with_a_file_of_rules_judges_a_table(shop):
+    shop.write("create table sales as from (values (1, 0.01, ['old']), (2, 0.02, [])) as t(id, cents, _warnings)")
+    (shop.folder / "rules.csv").write_text(
+        "dq_tech_function|execution_point|table|arguments\n"
+        'expect_column_values_to_be_between|at_rest|sales|{"column": "cents", "min_value": 0.01, "max_value": 0.01}\n'
+        'expect_column_median_to_be_between|at_rest|sales|{"column": "cents", "min_value": 0.015, "max_value": 0.015}\n'
+        'expect_table_column_count_to_equal|at_rest|sales|{"value": 3}\n'
+    )
+    spec = {"dq_type": "prisma", "dq_db_table": "x", "dq_table_table_filter": "sales", "unexpected_rows_pk": ["id"]}
+    save(shop.folder, {"dq_spec": spec})
+    places = ("--warehouse", shop.warehouse, "--out", "out")
+    checks = shop.json("validate", "sales", "--rules", "rules.json", "--dq-table", "rules.csv", *places)["checks"]
+    assert [(check["rule"], "id=2" in check["detail"]) for check in checks if check["status"] != "pass"] == [
+        ("cents_between", True)
+    ]
+    assert [list(row.values()) for row in tags(shop.folder / "out/kept.csv")] == [
+        ["1", "0.01", ""],
+        ["2", "0.02", "cents_between"],
+    ]
+
+
+@pytest.mark.slow
+def test_a_file_with_no_rows_meets_a_row_count_of_0(shop):
+    save(shop.folder, {"expectations": [{"type": "expect_table_row_count_to_equal", "kwargs": {"value": 0}}]})
+    (shop.folder / "data.csv").write_text("a;b\n")
+    result = shop.json("validate", "data.csv", "--rules", "rules.json")
+    assert (result["status"], result["adapted"]) == ("pass", ["semicolon separator"])
 
 
 def test_cricket(outside_data, shop):

@@ -75,6 +75,7 @@ def validate(
             own, *others = _prepare(project, name, data, rules, targets, form)
             throwaway.write_project(project.folder, name, rules, own, others)
             run = _build(project, rules, rules_file, on_progress)
+            outputs.record_file(project.warehouse, run.run_id, own)
             adapted = outputs.adapted(project.warehouse, run.run_id, own)
         except BaseException:
             if first_use:

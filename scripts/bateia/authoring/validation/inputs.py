@@ -1,5 +1,6 @@
 """The files and tables that a validation reads, with the type of each column."""
 
+import hashlib
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -9,7 +10,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from bateia import intake
-from bateia.authoring.data_at_rest import TAG_COLUMNS, Data, Form, family
+from bateia.authoring.data_at_rest import ADDED_COLUMNS, TAG_COLUMNS, Data, Form, family
 from bateia.authoring.declaring import escape, unescape
 from bateia.authoring.validation.expectations import named_columns, translate
 from bateia.authoring.validation.expectations.dataframe import Frame, Unmet
@@ -28,7 +29,7 @@ class Input:
     """`node` is its seed's name, or its source table's. `headers` are the file's own names for its columns.
 
     `zoned` are a Parquet file's times with a zone, which are loaded as text and then cast.
-    A file that is `loaded` already, as a suite's is, is a source like a table.
+    A file that is `loaded` already, as a suite's is, is a source like a table, and `report` says which file it was.
     """
 
     data: Data
@@ -39,6 +40,7 @@ class Input:
     loaded: bool = False
     settings: intake.Settings = field(default_factory=intake.Settings)
     notes: list[str] = field(default_factory=list)
+    report: intake.Report | None = None
 
     @property
     def reference(self) -> str:
@@ -70,8 +72,17 @@ def load_for_suite(con: DuckDBPyConnection, data: Data, node: str, rules: Rules,
             rules.meta["bateia_key"] = [escape(frame.find(name, exact=False).stored) for name in key]
         except Unmet as error:
             raise DataError(f"{data} does not fit unexpected_rows_pk: {error}") from error
-    columns = {one.stored: {"data_type": one.type.lower()} for one in frame.columns if one.name not in TAG_COLUMNS}
-    return Input(data, node, columns, {name: name for name in columns}, loaded=True)
+    # The rows that are handed on keep pandas' index, which is no column to a suite, and lose their old tags.
+    types = {row[0]: row[1] for row in con.execute(f"describe {frame.table}").fetchall()}
+    types |= {one.stored: one.type for one in frame.columns}
+    added = [one.stored for one in frame.columns if one.name in TAG_COLUMNS] + [*([] if data.table else ADDED_COLUMNS)]
+    columns = {name: {"data_type": type_.lower()} for name, type_ in types.items() if name not in added}
+    own = Input(data, node, columns, {name: name for name in columns}, loaded=True, notes=frame.notes)
+    if not data.table:
+        with data.path.open("rb") as file:
+            checksum = hashlib.file_digest(file, "sha256").hexdigest()
+        own.report = intake.Report(str(data.path), data.path.stat().st_size, checksum, frame.value("count(*)"))
+    return own
 
 
 def describe_file(con: DuckDBPyConnection, data: Data, node: str, rules: Rules, form: Form) -> Input:

@@ -52,6 +52,17 @@ def adapted(record: Path, run_id: str, own: Input) -> list[str]:
         return [note for (notes,) in con.execute(query, [run_id, own.node]).fetchall() for note in notes]
 
 
+def record_file(record: Path, run_id: str, own: Input) -> None:
+    """The macros saw a suite's file as a table. Make the record say which file that was."""
+    if own.report:
+        with duckdb.connect(record) as con:
+            con.execute(
+                "update quality.datasets set name = ?, path = ?, size = ?, checksum = ?, rows = ? "
+                "where run_id = ? and role = 'input'",
+                [own.node, own.report.path, own.report.size, own.report.checksum, own.report.rows, run_id],
+            )
+
+
 def write_rows(folder: Path, name: str, own: Input, *, passed: bool) -> list[Path]:
     """Write the rows with the values that the file has. Data that failed has no kept rows to hand on."""
     with warehouse.connect(folder / DEFAULT_WAREHOUSE) as con:

@@ -46,7 +46,10 @@ class Series:
 
 @dataclass
 class Frame:
-    """`form` is `csv`, `parquet` or `table`. An ACON is for Spark, and `spark` says so."""
+    """`form` is `csv`, `parquet` or `table`. An ACON is for Spark, and `spark` says so.
+
+    `notes` say where a file was read otherwise than by pandas' defaults.
+    """
 
     con: DuckDBPyConnection
     schema: str
@@ -55,6 +58,7 @@ class Frame:
     spark: bool = False
     settings: Settings = field(default_factory=Settings)
     columns: list[Series] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     lists: int = 0
 
     @property

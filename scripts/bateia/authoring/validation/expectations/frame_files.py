@@ -44,6 +44,7 @@ def load_frame(frame: Frame, data: Data, named: Collection[str]) -> None:
             file = Source(data.path, settings).open(frame.con, None, scratch, trusting=True)
             if isinstance(file, ParquetFile):
                 return _load_parquet(frame, data.path.name, file)
+            frame.notes = [note for note in file.notes() if "empty column" not in note]
             return _load_csv(frame, data.path.name, _laid_out(file), scratch)
     except Unreadable as error:
         raise DataError(error.fault(data.path.name).message) from error
