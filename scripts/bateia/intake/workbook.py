@@ -5,6 +5,7 @@ import warnings
 import zipfile
 from datetime import datetime, time
 from decimal import Decimal
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,9 @@ from bateia.intake.rewriting import Rewritten, line_of
 from bateia.intake.settings import how_to_set
 
 _AS_CSV = 'Save the sheet as "CSV UTF-8".'
-_CELL, _ROW = re.compile(rb"<(?:\w+:)?c[ >]"), re.compile(rb"<(?:\w+:)?(?:row|si)[ >]")
+_CELL = (b"<c ", b"<c>", b":c ", b":c>")
+_ROW = re.compile(rb"<(?:\w+:)?(?:row|si)[ >]")
+_FAR_CELL = re.compile(rb'<c r="([A-Z]{2,3})([0-9]{4,7})"[^>]*[^/>]>')
 _NOT_CALCULATED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>')
 
 
@@ -55,6 +58,15 @@ def _past(limit: str) -> Unreadable:
     return Unreadable(f"is a workbook past the limit of {limit}. {_AS_CSV}")
 
 
+def _too_sparse() -> Unreadable:
+    return _past(f"{4 * limits.WORKBOOK_CELLS:,} cells, the empty ones between them included")
+
+
+def _area(letters: bytes, row: bytes) -> int:
+    """The cells from A1 to this one."""
+    return int(row) * reduce(lambda column, letter: column * 26 + letter - ord("A") + 1, letters, 0)
+
+
 def _inspect(path: Path) -> dict[str, str]:
     """Refuse a workbook past the limits, before it is parsed. Returns each sheet's first formula without a result."""
     uncalculated: dict[str, str] = {}
@@ -75,13 +87,15 @@ def _inspect(path: Path) -> dict[str, str]:
             with archive.open(part) as packed:
                 tail, in_one_row = b"", 0
                 while chunk := packed.read(CHUNK):
-                    cells += len(_CELL.findall(chunk))
+                    cells += sum(map(chunk.count, _CELL))
                     rows += (starts := len(_ROW.findall(chunk)))
                     in_one_row = 0 if starts else in_one_row + len(chunk)
                     if max(cells, rows) > limits.WORKBOOK_CELLS:
                         raise _past(f"{limits.WORKBOOK_CELLS:,} cells")
                     if in_one_row > 2 * limits.RECORD_CHARACTERS:
                         raise _past(f"{limits.RECORD_CHARACTERS:,} characters for a row")
+                    if any(_area(*cell.groups()) > 4 * limits.WORKBOOK_CELLS for cell in _FAR_CELL.finditer(chunk)):
+                        raise _too_sparse()
                     if b"<f" in chunk and (formula := _NOT_CALCULATED.search(tail + chunk)):
                         uncalculated.setdefault(part.filename, formula[1].decode())
                     tail = chunk[-10_000:]
@@ -121,7 +135,7 @@ def _write(sheet: Any, found: Rewritten) -> None:
             if number > limits.WORKBOOK_ROWS or width > limits.COLUMNS:
                 raise _past(f"{limits.WORKBOOK_ROWS:,} rows and {limits.COLUMNS:,} columns")
             if max(cells, width * number * bool(count)) > 4 * limits.WORKBOOK_CELLS:
-                raise _past(f"{4 * limits.WORKBOOK_CELLS:,} cells, the empty ones between them included")
+                raise _too_sparse()
             texts = [_text(filled[place]) if place in filled else "" for place in range(count)]
             found.native |= {place for place, cell in filled.items() if cell.data_type == "n" and "." in texts[place]}
             size += out.write(f"{count} {line_of(texts, number)}\n")

@@ -201,6 +201,14 @@ def test_a_workbook_past_a_limit_is_refused_unparsed(tmp_path, monkeypatch, limi
     assert "past the limit" in read(tmp_path, content, "x integer").message
 
 
+def test_a_cell_in_the_far_corner_is_refused_unparsed(tmp_path, monkeypatch):
+    book = openpyxl.Workbook()
+    book.active["XFD1048576"] = 1
+    book.save(tmp_path / "far.xlsx")
+    monkeypatch.delattr(openpyxl, "load_workbook")
+    assert "past the limit" in read(tmp_path, (tmp_path / "far.xlsx").read_bytes(), "x integer").message
+
+
 def test_json_lines_keep_every_digit_key_and_line(tmp_path):
     text = '{"id": 1, "n": 12345678901234.56, "t": "a\\nb"}\n\n{}\n{"n": 1.25, "id": 3, "more": {"k": [1.10, null]}}\n'
     loaded = guess(tmp_path, text)
