@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection
 
 from bateia.core import sql
 from bateia.intake import finding
-from bateia.intake.report import Unreadable
+from bateia.intake.findings import Unreadable
 
 
 def proof(con: DuckDBPyConnection, table: str, request: object, report: dict[str, Any]) -> str:
