@@ -14,6 +14,7 @@ from bateia.core import spreadsheet, sql
 from bateia.core.errors import BateiaError
 from bateia.dbt.project import DEFAULT_WAREHOUSE
 from bateia.engines import warehouse
+from bateia.sink.choosing import find_run, run_ids
 
 _FILES = ("kept.csv", "rejected.csv", "tagged.csv")
 
@@ -36,7 +37,7 @@ def _is_ours(record: Path) -> bool:
         return False
     try:
         with warehouse.connect(record) as con:
-            return con.execute("select distinct project from quality.runs").fetchall() == [(PROJECT_NAME,)]
+            return {find_run(con, run_id).project for run_id in run_ids(con, everywhere=True)} == {PROJECT_NAME}
     except BateiaError as error:
         if isinstance(error.__cause__, duckdb.CatalogException):
             return False
@@ -46,10 +47,8 @@ def _is_ours(record: Path) -> bool:
 def adapted(record: Path, run_id: str, own: Input) -> list[str]:
     """What was adapted to read the data."""
     with warehouse.connect(record) as con:
-        query = (
-            "select form ->> '$.adapted[*]' from quality.datasets where run_id = ? and name = ? and form is not null"
-        )
-        return [note for (notes,) in con.execute(query, [run_id, own.node]).fetchall() for note in notes]
+        read = [data for data in find_run(con, run_id).datasets if data.name == own.node]
+    return [note for data in read for note in (data.form or {}).get("adapted", [])]
 
 
 def record_file(record: Path, run_id: str, own: Input) -> None:
@@ -100,12 +99,8 @@ def _original_columns(con: duckdb.DuckDBPyConnection, own: Input) -> list[str]:
     contract = intake.Contract(own.node, tuple(intake.Column(header, "text") for header in headers))
     contract = dataclasses.replace(contract, settings=own.settings, quarantine=True)
     report = intake.load_file(con, own.data.path, contract, "memory.original")
-    checksum = (
-        "select max_by(checksum, started_at) from quality.datasets join quality.runs using (run_id) where name = ?"
-    )
-    if any(fault.kind != "value" for fault in report.faults) or con.execute(checksum, [own.node]).fetchall() != [
-        (report.checksum,)
-    ]:
+    checked = [data.checksum for data in find_run(con).datasets if data.name == own.node and data.role == "input"]
+    if any(fault.kind != "value" for fault in report.faults) or checked != [report.checksum]:
         raise BateiaError(f"{own.data} changed while it was being checked. Validate it again.")
     # A row of the wrong width has no values, only its text.
     ragged = ["original._bad_values ->> '_row' as _row"] if report.faults else []
