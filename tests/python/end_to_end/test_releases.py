@@ -68,7 +68,9 @@ def test_a_guarded_table_has_its_own_columns_under_an_enforced_contract(released
 def test_comments_reach_published(released):
     where = "where schema_name = 'published' and comment is not null"
     assert released.sql(f"select comment from duckdb_views() {where}") == [("It's what was lent.",)]
-    assert released.sql(f"select column_name, comment from duckdb_columns() {where}") == [("fee", "In euros.")]
+    assert released.sql(f"select column_name, comment from duckdb_columns() {where} and table_name = 'loans'") == [
+        ("fee", "In euros.")
+    ]
 
 
 def test_an_unchanged_table_is_shared_and_losses_are_loud(copy):
