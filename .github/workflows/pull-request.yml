@@ -29,3 +29,20 @@ jobs:
       - run: make pr-check
         env:
           BASE: ${{ github.event.pull_request.base.sha }}
+
+  tests:
+    name: Linters, types and the quick tests
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+          cache: pip
+          cache-dependency-path: |
+            pyproject.toml
+            constraints.txt
+      - run: make test
