@@ -46,7 +46,9 @@
         {% do run.checks.update(bateia._routing_checks(judged)) %}
         {% set outcome = bateia._failure(run) or outcome %}
     {% endif %}
-    {% if manifest %}{% do run.carried.extend(bateia._plan().tables | reject('in', outcome.moved) if bateia._live() else []) %}{% endif %}
+    {% for id in bateia._plan().tables if manifest and bateia._live() and id not in outcome.moved and bateia._is_built(bateia._project().nodes[id]) %}
+        {% do run.carried.append(id) %}
+    {% endfor %}
 
     {% set statements = bateia._record_checks(run) + bateia._record_tables(run, manifest) %}
     {% do bateia._doing('publish' if outcome.status == 'published' else 'record the run') %}

@@ -59,7 +59,8 @@ def test_what_a_restore_discards_is_said_and_can_be_recovered(shop):
         shop.write(f"create or replace table batch as select {amount} as amount")
         return run(shop, *(arguments or ["build"]), **options)
 
-    build(1)
+    build(-7, code=1)
+    assert "put back to nothing" in build(1)["note"]
     build(2, "run")
     build(9, no_publish=True)
     assert "kept in bateia_tables.sales_" in build(3)["note"]
