@@ -3,6 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from bateia.engines.warehouse import connect
+from bateia.report import write_report
+from bateia.sink.choosing import find_run
 from browser_kit import PHONE, WRAPPED, chromium, opened, printed
 
 pytestmark = pytest.mark.slow
@@ -12,7 +15,7 @@ REASON = "<b>$a$</b>"
 FILES = {
     "models/rides.sql": f"""
         select day * 100 + n as id, date '2024-01-01' + day::int as started, 1234567.25 as fare,
-            'dock ' || n % 3 as dock,
+            'dock ' || n % {{{{ env_var('BAYS', '3') }}}} as dock,
             if(id in (1, 2), '{HOSTILE}' || chr(27) || chr(10) || chr(8238), 'fine') as remark
         from range(60) as d (day), range(40) as r (n) where day < 59 or n < 9""",
     "models/docks.sql": "select * from range({{ env_var('DOCKS', '10') }}) as t (dock)",
@@ -65,16 +68,16 @@ def reports(new_shop):
     shop.env["BATEIA_CLOCK"] = "2024-03-01"
 
     def night(name, *command, code=0, **env):
-        done = shop.bateia(*command, **env)
+        done = shop.dbt(*command, **env)
         assert done.returncode == code, done.stdout + done.stderr
-        shop.json("report", "-o", f"{name}.html")
-        reports[name] = shop.folder / f"{name}.html"
+        with connect(shop.warehouse) as con:
+            reports[name] = write_report(con, find_run(con), shop.folder / f"{name}.html").path
 
     night("first", "build")
     night("loss", "build", DOCKS="2")
     night("stopped", "build", DOCKS="30", code=1)
-    night("parts", "build", DOCKS="30", BATEIA_PUBLISH_PARTS="true", code=1)
-    night("rolled_back", "rollback", "--hold")
+    night("parts", "build", DOCKS="30", BAYS="2", BATEIA_PUBLISH_PARTS="true", code=1)
+    night("rolled_back", "run-operation", "bateia.rollback", "--args", "{hold: true}")
     night("held", "build")
     reports["status"] = shop.json("status")
     return reports
@@ -132,4 +135,5 @@ def test_declared_panels_and_hostile_text_on_a_phone_and_on_paper(browser, repor
         assert "".join(escaped.split()) in printed(page)
         page.set_viewport_size({"width": 1200, "height": 800})
         page.reload()
+        page.wait_for_selector("html.drawn")
         expect(page.locator(".source", has_text="marked").locator(".annotation")).to_have_text(f"100% {REASON}")
