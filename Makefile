@@ -46,7 +46,7 @@ test-gx: setup .venv-gx/installed
 test-install: setup
 	$(BIN)/pytest -m install -n 2 --dist loadfile tests/python/end_to_end/test_install.py tests/python/end_to_end/test_package.py
 
-# For example: make bench ARGS='--orders 1000000', or ARGS='--data-dir ~/Downloads/olist'.
+# For example: make bench ARGS='--orders 1000000', or ARGS='--data-dir ~/Downloads/olist --postgres'.
 bench: setup
 	$(BIN)/python scripts/benchmark.py $(ARGS)
 

@@ -1,18 +1,22 @@
 """Times repeat builds against DuckDB alone, in turn, with time by phase and peak memory. `make bench` runs it."""
 
+import contextlib
+import importlib
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import click
 
+import benchmark_postgres
 from bateia.cli import output
-from bateia.engines import warehouse
+from bateia.dbt.project import find_project
 
 SCRIPTS = Path(__file__).resolve().parent
 BASELINE = """
@@ -51,8 +55,26 @@ def measure(command: list[str], folder: Path, variables: dict[str, str]) -> Cost
     return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, peak)
 
 
+@contextlib.contextmanager
+def on_postgres(folder: Path, data: str) -> Iterator[dict[str, list[str]]]:
+    """The commands to compare, in a database of their own on the tests' server, which here waits for the disk."""
+    sys.path.append(str(SCRIPTS.parent / "tests" / "python" / "kits"))
+    benchmark_postgres.write_project(folder)
+    with importlib.import_module("postgres_kit").server(durable=True) as server:
+        before = dict(os.environ)
+        os.environ.update(server.new_database().env, BATEIA_ENGINE="postgres")
+        try:
+            yield {
+                "COPY and plain dbt": [sys.executable, str(SCRIPTS / "benchmark_postgres.py"), data],
+                "bateia build": [sys.executable, "-m", "bateia", "build", "--project-dir", str(SCRIPTS.parent)],
+            }
+        finally:
+            os.environ.clear()
+            os.environ.update(before)
+
+
 def print_phases(path: Path, whole: float) -> None:
-    with warehouse.connect(path) as con:
+    with find_project(SCRIPTS.parent, path).connect() as con:
         kinds = con.execute(PHASES).fetchall()
     recorded = kinds[0][3]
     rows = [
@@ -67,24 +89,32 @@ def print_phases(path: Path, whole: float) -> None:
 @click.option("--orders", default=100_000, show_default=True, help="The size of the generated data.")
 @click.option("--data-dir", type=click.Path(exists=True, file_okay=False, path_type=Path), help="Use these files.")
 @click.option("--repeat", default=3, show_default=True, type=click.IntRange(1), help="Rounds; the median is shown.")
-def main(orders: int, data_dir: Path | None, repeat: int) -> None:
+@click.option("--postgres", is_flag=True, help="Compare with the same models under plain dbt, on PostgreSQL.")
+def main(orders: int, data_dir: Path | None, repeat: int, postgres: bool) -> None:
     """Compare `bateia build` and `dbt build` with the same tables built by DuckDB with no checks."""
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory() as name, contextlib.ExitStack() as servers:
         folder = Path(name)
         data = str(data_dir.resolve() if data_dir else folder / "data")
         if not data_dir:
             subprocess.run([sys.executable, SCRIPTS / "generate_sample.py", data, "--orders", str(orders)], check=True)
         variables = {"BATEIA_DATA_DIR": data, "BATEIA_WAREHOUSE": "bateia.duckdb", "XDG_CACHE_HOME": name}
-        variables |= {f"DBT_{place}_DIR": str(SCRIPTS.parent) for place in ("PROJECT", "PROFILES")}
+        variables |= {
+            f"DBT_{place}_DIR": str(folder if postgres else SCRIPTS.parent) for place in ("PROJECT", "PROFILES")
+        }
         variables |= {f"DBT_{place}_PATH": str(folder / "target") for place in ("TARGET", "LOG")}
         commands = {
             "DuckDB alone": [sys.executable, "-c", BASELINE, data, str(SCRIPTS / "baseline.sql")],
             "dbt build": [str(Path(sys.executable).with_name("dbt")), "build"],
             "bateia build": [sys.executable, "-m", "bateia", "build"],
         }
+        if postgres:
+            commands = servers.enter_context(on_postgres(folder, data))
         # A build of the sample leaves dbt's parse and a live release, as a repeat build finds them.
-        for label in ("dbt build", "bateia build"):
-            measure(commands[label], folder, variables | {"BATEIA_DATA_DIR": str(SCRIPTS.parent / "seeds")})
+        sample = str(SCRIPTS.parent / "seeds")
+        for command in list(commands.values())[-2:]:
+            measure(
+                [sample if part == data else part for part in command], folder, variables | {"BATEIA_DATA_DIR": sample}
+            )
         rounds = [[measure(command, folder, variables) for command in commands.values()] for _ in range(repeat)]
 
         rows = []
