@@ -12,7 +12,10 @@
 
     {% set settings = bateia._settings() %}
     {% do bateia._settle_views(settings.published_schema) %}
-    {% if bateia._known_versions() or outcome.get('release') %}{% do bateia._prune(outcome.get('release')) %}{% endif %}
+    {% if (bateia._known_versions() or outcome.get('release')) and not bateia._attempt(bateia._prune, [outcome.get('release')]) %}
+        {% do bateia._attempt(bateia._query, ['rollback']) if bateia._has_transactions() %}
+        {% do bateia._say('Old releases could not be dropped, and the next build tries again. Is one of them being read, or under a view?') %}
+    {% endif %}
     {% do bateia._forget_old_rows() %}
     {% do bateia._announce(run, outcome) %}
     {% if outcome.status == 'published' %}{% do bateia._after_switch(invocation_id) %}{% endif %}

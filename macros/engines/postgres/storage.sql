@@ -13,14 +13,14 @@
 
 {% macro postgres___has_transactions() %}{{ return(true) }}{% endmacro %}
 
-{#- Statements that are sent together are one transaction, which an error ends. None waits long for a lock, and
-    those that are only tried again, to show their error, do not wait for readers a second time. -#}
+{#- No statement waits long for a lock, and those that are only tried again, to show their error, do not wait for
+    readers a second time. -#}
 {% macro postgres___transaction(statements, ending) %}
     {% set patience = 'set local lock_timeout = ' ~ [(bateia._lock_wait() * 1000) | int, 1000] | max %}
     {#- A table that these statements fill has no statistics, and would be read again for every row. -#}
     {% set fresh = 'set local enable_nestloop = off' %}
     {% set again = 'set local bateia.tried_before = ' ~ bateia._literal(ending == 'rollback') %}
-    {% do adapter.execute((['commit', patience, again, fresh] + bateia._fence() + statements + [ending]) | join('\n;\n')) %}
+    {% do adapter.execute((['begin', patience, again, fresh] + bateia._fence() + statements + [ending]) | join('\n;\n')) %}
 {% endmacro %}
 
 

@@ -1,6 +1,7 @@
 """Reads a project's dbt profile as dbt would, without importing dbt, which takes seconds."""
 
 import contextlib
+import importlib.metadata
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -15,6 +16,13 @@ from bateia.core.errors import BateiaError
 def dbt_variable(name: str) -> str | None:
     """One of dbt's settings from the environment, where DBT_ENGINE_<NAME> comes before DBT_<NAME>."""
     return os.environ.get(f"DBT_ENGINE_{name}") or os.environ.get(f"DBT_{name}") or None
+
+
+def load_dotenv(folder: Path) -> None:
+    """From version 1.12, dbt adds to its environment the nearest file `.env`, which can choose the target."""
+    file = next((each / ".env" for each in (folder, *folder.parents) if (each / ".env").is_file()), None)
+    if file and tuple(map(int, importlib.metadata.version("dbt-core").split(".")[:2])) >= (1, 12):
+        importlib.import_module("dotenv").load_dotenv(file, override=False)
 
 
 def profiles_folder(folder: Path) -> Path:

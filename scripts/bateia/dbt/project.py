@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from bateia import engines
 from bateia.core.errors import BateiaError
-from bateia.dbt.profiles import DbtProfile, dbt_variable
+from bateia.dbt.profiles import DbtProfile, dbt_variable, load_dotenv
 from bateia.engines.protocol import Engine
 
 if TYPE_CHECKING:
@@ -71,6 +71,7 @@ def find_project(
 ) -> Project:
     """The given project, else the one that dbt would find, else the Olist project."""
     folder = _find_folder(project_dir)
+    load_dotenv(Path.cwd() if folder == bundled_folder() else folder)
     file = None
     if given := warehouse or os.environ.get("BATEIA_WAREHOUSE"):
         file = Path(given).expanduser().resolve()

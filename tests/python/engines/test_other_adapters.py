@@ -1,6 +1,5 @@
 """On an adapter that bateia does not support, it refuses once, before anything is built, or is turned off."""
 
-import json
 import sys
 from pathlib import Path
 
@@ -23,6 +22,9 @@ class Connections(DuckDBConnectionManager):
 class Adapter(DuckDBAdapter):
     ConnectionManager = Connections
 
+    def list_schemas(self, database):
+        return ["main"]
+
     def list_relations_without_caching(self, schema):
         return []
 
@@ -32,8 +34,8 @@ FILES = {
     "adapter/dbt/adapters/otherdb/__init__.py": ADAPTER,
     "adapter/dbt/adapters/otherdb/__version__.py": "version = '1.0.0'",
     "adapter/dbt/adapters/otherdb/dbt_project.yml": "name: dbt_otherdb\nversion: '1.0'\nconfig-version: 2",
-    "profiles.yml": json.dumps({"other": {"target": "cloud", "outputs": {"cloud": {"type": "otherdb", "path": "bateia.duckdb"}}}}),
-    "models/plain.sql": "{{ config(meta={'bateia_publish': true}) }} select 1 as n",
+    "profiles.yml": "other: {target: cloud, outputs: {cloud: {type: otherdb, path: bateia.duckdb}}}",
+    "models/plain.sql": "{{ config(materialized='table', meta={'bateia_publish': true}) }} select 1 as n",
     "models/padded.sql": "select {{ bateia.pad_zeros('n', 3) }} as n from {{ ref('plain') }}",
     "models/rules.yml": """
 models:
@@ -46,7 +48,7 @@ models:
           - bateia.matches: {arguments: {pattern: a}}
           - bateia.relationship: {arguments: {to: ref('padded')}}
 """,
-}  # fmt: skip
+}
 
 
 def test_one_refusal_and_the_way_round_it(shop):

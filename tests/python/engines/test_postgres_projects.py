@@ -7,7 +7,11 @@ from harness import REVIEWS
 pytestmark = pytest.mark.postgres
 
 FILES = {
-    "dbt_project.yml": "name: other\nprofile: other\nvars: {publish_parts: true, published_schema: live, keep_rows_days: 0}\n",
+    "dbt_project.yml": """
+name: other
+profile: other
+vars: {publish_parts: true, published_schema: live, keep_rows_days: 0}
+""",
     "models/sources.yml": "sources: [{name: raw, tables: [{name: drops}]}]",
     "models/events.sql": """
 {{ config(materialized='incremental', meta={'bateia_publish': true}) }}

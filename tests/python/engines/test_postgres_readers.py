@@ -103,7 +103,7 @@ def test_every_command_works_for_a_role_that_only_reads(served):
     assert [table["changed"] for table in ask("diff")["tables"]] == [2000] * 3
     assert ask("gate", "--max-changed-rows", "1999", code=1)["status"] == "fail"
     assert ask("validate", "one", "--rules", "rules.yml", code=1)["checks"][0]["failed_rows"] == 10
-    assert "row_count" in served.bateia("profile", "published.two", PGUSER=reader).stdout
+    assert ask("profile", "published.two")["rows"] == 2000
     ask("export", "out", "--format", "csv")
     assert len(next((served.folder / "out").rglob("one.csv")).read_text().splitlines()) == 2001
     ask("report", "--output", "page.html")
@@ -144,6 +144,14 @@ def test_grants_and_views_survive_new_columns_rollback_and_pruning(served):
     assert served.json("rollback")["moved"] == ["one", "three", "two"]
     assert analyst("select * from analyst.marks") == [("b",)]
     assert served.sql("select count(*) from pg_views where schemaname = 'bateia_engine'") == [(1,)]
+
+
+def test_a_reader_of_an_old_release_delays_only_its_pruning(served):
+    [(old,)] = served.sql("select schema_name from quality.releases order by sequence desc limit 1")
+    with contextlib.closing(served.database.connect()) as idle:
+        idle.cursor().execute(f"begin; select count(*) from {old}.two")
+        assert "could not be dropped" in build(served, "e", BATEIA_KEEP_RELEASES="1", BATEIA_LOCK_WAIT="1")
+    assert served.sql(MARKS.format("one", "two")) == [("e", "e")]
 
 
 def test_the_password_is_in_no_file_record_or_message(served):

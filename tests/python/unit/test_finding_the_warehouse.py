@@ -1,6 +1,8 @@
 """Every command finds the project, target and warehouse that dbt would."""
 
 import os
+from importlib.metadata import version
+from unittest import mock
 
 import pytest
 
@@ -64,6 +66,13 @@ def test_the_project_is_above_this_folder_or_where_dbt_is_told(folder, monkeypat
     assert find_project().folder == bundled_folder()
     monkeypatch.setenv("DBT_ENGINE_PROJECT_DIR", "p")
     assert find_project().folder == folder
+
+
+def test_a_dotenv_file_counts_where_dbt_reads_it(folder):
+    (folder / ".env").write_text("DBT_TARGET=prod")
+    with mock.patch.dict(os.environ):
+        found = find_project().warehouse.name
+    assert found == ("dev.duckdb" if version("dbt-core").startswith("1.11.") else "prod.duckdb")
 
 
 def test_a_server_is_the_targets_and_its_password_is_never_shown(folder):
