@@ -109,6 +109,18 @@ def test_a_file_with_only_a_header_has_no_rows(tmp_path):
     )
 
 
+def test_what_pandas_cannot_compute_on_decimals_is_refused(tmp_path):
+    path = parquet_file(tmp_path, "from (values (1.01), (1.02), (null)) as t(n)")
+    asked = {
+        "column_mean_to_be_between": {"min_value": 0},
+        "column_values_to_not_be_outliers": {"method": "std"},
+        "column_value_z_scores_to_be_less_than": {"threshold": 9, "double_sided": True},
+    }
+    expectations = [{"type": f"expect_{name}", "kwargs": {"column": "n"} | more} for name, more in asked.items()]
+    assert all("n holds decimals" in verdict for verdict in verdicts(path, expectations))
+    assert [passed for passed, _ in verdicts(path, expectations, spark=True)] == [True] * 3
+
+
 def test_a_mean_is_added_up_in_the_order_of_pandas(tmp_path):
     pandas = pytest.importorskip("pandas")
     path = csv_file(tmp_path, "n\n" + "".join(f"{place * 37 % 1001 / 100}\n" for place in range(1000)))

@@ -17,7 +17,7 @@ from bateia.authoring.validation.expectations.claims import (
 )
 from bateia.authoring.validation.expectations.dataframe import Series
 from bateia.authoring.validation.expectations.of_values import as_own_moments, with_moments
-from bateia.authoring.validation.expectations.statistics import Sample, require_quantiles
+from bateia.authoring.validation.expectations.statistics import Sample, require_floats, require_quantiles
 from bateia.authoring.validation.rules import mapping, sequence
 from bateia.core.errors import BateiaError
 
@@ -50,6 +50,8 @@ def _measured(given: Arguments, figure: Series, query: str, bounds: Bounds) -> F
 def _statistic(given: Arguments, name: str) -> Finding:
     own, measure = _STATISTICS[name]
     series, bounds = given.column("aggregate", f"{own}_aggregate"), given.bounds()
+    if name != "median" and given.frame.value("count(*)", f"{given.scope} and {series.sql} is null"):
+        require_floats(given.frame, series)
     return bounded(given, f"The {name} of {series.name}", measure(Sample(given.frame, series, given.scope)), bounds)
 
 

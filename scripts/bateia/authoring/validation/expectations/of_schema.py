@@ -6,7 +6,7 @@ from functools import partial
 
 from bateia.authoring.validation.expectations import operands
 from bateia.authoring.validation.expectations.claims import Arguments, Finding, RowTest, in_words
-from bateia.authoring.validation.expectations.dataframe import Frame, Series, kind_of
+from bateia.authoring.validation.expectations.dataframe import Frame, Series, Unmet, kind_of
 from bateia.authoring.validation.expectations.dtypes import MASKED
 from bateia.authoring.validation.expectations.of_figures import bounded, count_bounds
 from bateia.authoring.validation.rules import names, text
@@ -14,6 +14,7 @@ from bateia.core.errors import BateiaError
 
 _NUMPY_NAMES = {"int": "int64", "int_": "int64", "long": "int64", "float": "float64", "double": "float64"}
 _NUMPY_NAMES |= {"bool_": "bool", "str_": "str", "unicode": "str", "O": "object", "object_": "object"}
+_CLASSES = r"u?int[0-9]*|float[0-9]*|str|bool|object|date|datetime64.*|Decimal|Timestamp"
 _SPARK_TYPES = {"Byte": "TINYINT", "Short": "SMALLINT", "Integer": "INTEGER", "Long": "BIGINT"}
 _SPARK_TYPES |= {"Float": "FLOAT", "Double": "DOUBLE"}
 _SPELLINGS = {
@@ -127,6 +128,8 @@ def _of_objects(given: Arguments, series: Series, spelled: list[str]) -> RowTest
     own = {"boolean": ("bool", "int"), "integer": ("int",), "date": ("date",), "decimal": ("Decimal",), "text": ()}
     if series.kind not in own:
         raise BateiaError(f"{series.name} is of the type {series.type}, whose class in pandas is not reproduced.")
+    if not any(re.fullmatch(_CLASSES, name) for name in spelled):
+        raise Unmet(f"{' or '.join(spelled):.200} is no type of Python or NumPy.")
     passes = any(name in own[series.kind] for name in spelled)
     return given.each_value(series, str(passes).lower(), f"be {' or '.join(spelled):.200}")
 

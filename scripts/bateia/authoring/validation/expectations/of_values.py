@@ -91,6 +91,7 @@ def _ordered(given: Arguments, direction: str) -> RowTest:
 
 def _z_score(given: Arguments) -> RowTest:
     series, threshold = given.column("expression", "z_score"), given.number("threshold")
+    statistics.require_floats(given.frame, series)
     two_sided = given.choice("double_sided", True, False)
     values = statistics.Sample(given.frame, series, given.scope)
     mean, deviation, passes = values.mean(), values.stdev(), "true"
@@ -103,6 +104,7 @@ def _z_score(given: Arguments) -> RowTest:
 def _no_outlier(given: Arguments) -> RowTest:
     series, method = given.column("expression", "no_outlier"), given.choice("method", "iqr", "std")
     values, multiplier = statistics.Sample(given.frame, series, given.scope), given.number("multiplier", 1.5)
+    statistics.require_floats(given.frame, series)
     passes = "true"
     if method == "iqr":
         statistics.require_quantiles(given.frame, series)

@@ -72,7 +72,8 @@ def compare(frame: Frame, series: Series, operator: str, value: Any) -> str:
     """Null where the column is. A value of another type equals nothing, and has no order."""
     if pair := _operands(frame, series, operator, value):
         return f"{pair[0]} {operator} {pair[1]}"
-    if operator in ("=", "!="):
+    untyped = series.kind in ("text", "date") and series.dtype == "object" and not frame.value("count(*)")
+    if operator in ("=", "!=") or untyped:
         return _always(series, operator == "!=")
     raise mismatch(
         series, _WORDS[moment_kind(value) if isinstance(value, date) else "text" if isinstance(value, str) else "float"]

@@ -19,7 +19,7 @@ class Sample:
 
     def __init__(self, frame: Frame, series: Series, scope: str) -> None:
         self.cells: list[Any] = []
-        if frame.value("count(*)"):
+        if frame.form != "csv" or frame.value("count(*)"):
             value = operands.number(series) + ("::varchar::double" if frame.pandas and series.kind == "decimal" else "")
             self.cells = [cell for (cell,) in frame.fetch(value, scope, "order by rowid")]
         self.values = [cell for cell in self.cells if cell is not None]
@@ -56,6 +56,11 @@ class Sample:
 
     def _total(self) -> Any:
         return _pairwise([cell or 0 for cell in self.cells])
+
+
+def require_floats(frame: Frame, series: Series) -> None:
+    if frame.pandas and series.kind == "decimal":
+        raise BateiaError(f"{series.name} holds decimals, on which pandas ends in an error here. Use a rule in YAML.")
 
 
 def require_quantiles(frame: Frame, series: Series) -> None:
