@@ -109,7 +109,7 @@ def started(shop, *arguments, **env):
 
 def wait_for(database, process, condition):
     """Until a session of dbt's meets a condition on pg_stat_activity."""
-    query = f"select from pg_stat_activity where datname = current_database() and usename = user and {condition}"
+    query = f"select 1 from pg_stat_activity where datname = current_database() and usename = user and {condition}"
     while not database.sql(f"{query} and pid <> pg_backend_pid()"):
         assert process.poll() is None, process.stdout.read()
         time.sleep(0.1)
