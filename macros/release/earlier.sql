@@ -2,7 +2,8 @@
     after all that it reads. For any other, `unready` says why not. -#}
 {% macro _add_earlier_builds(run) %}
     {% set project, builds, dead, logs = bateia._project(), bateia._last_builds(), bateia._dead_runs(), bateia._state_logs() %}
-    {% set moments = {} %}
+    {% set moments, restores = {}, bateia._records('select relation, run_id, ' ~ bateia._text('happened_at')
+        ~ " as happened_at from quality.states where event = 'discarded'") %}
     {% for id in bateia._plan().tables %}
         {% set node, inputs = project.nodes[id], [''] %}
         {% for parent in project.parents[id] %}{% do inputs.append(moments[parent]) %}{% endfor %}
@@ -17,13 +18,17 @@
             {% for other in dead if build and other.started_at > moment and (not other.selected or node.get('built_with', id) in fromjson(other.selected)) %}
                 {% do killed.append(other.run_id[:8]) %}
             {% endfor %}
+            {% set restored = build and restores | selectattr('relation', 'eq', bateia._place(node)) | selectattr('happened_at', 'gt', moment)
+                | rejectattr('run_id', 'eq', build.run_id) | list %}
             {% set reason = 'has not been built' if not build or not bateia._existing(node)
+                else "is tested in another target's schema under --defer" if bateia._relation(node) != node.relation_name
                 else 'failed in its last build' if build.status != 'success' or build.cause == 'hook'
                 else 'may have been changed by run ' ~ killed[0] ~ ', which did not finish' if killed
                 else 'was built with ' ~ build.partial if build.partial
                 else 'was built by other code than it has now' if build.code_hash != bateia._code_hash(node)
                 else 'was built before a table that it reads' if stored and inputs | max > moment
-                else 'holds what a trial, a rollback or a recovery left' if logs.get(bateia._place(node), {}).get('event') in ['trying', 'rolled_back', 'recovered'] %}
+                else 'holds what a trial, a rollback or a recovery left' if logs.get(bateia._place(node), {}).get('event') in ['trying', 'rolled_back', 'recovered']
+                else 'was put back to an earlier state after its last build' if restored %}
             {% do run.unready.update({id: reason}) if reason else run.earlier.update({id: build.run_id}) %}
         {% endif %}
     {% endfor %}

@@ -35,13 +35,20 @@
 
 
 {#- The versions in any schema's kept releases; those that a restore may go back to; the last `keep` that restores
-    discarded; and a table's baseline, while a rollback can reach a release from before it. -#}
+    discarded; and a table's baseline, while a rollback can reach a release that lacks the table. -#}
 {% macro _wanted_versions(keep) %}
     with kept as (
         select run_id, min(happened_at) as made_at
         from quality.releases
         group by run_id
         having count(case when event = 'pruned' then 1 end) = 0
+    ),
+
+    long_published as (
+        select manifests.relation
+        from quality.manifests as manifests
+        inner join quality.releases as releases on manifests.run_id = releases.run_id
+        where releases.event = 'published' and manifests.version is not null and releases.happened_at <= (select min(made_at) from kept)
     ),
 
     marks as (
@@ -60,5 +67,5 @@
         sequence = trusted
         or (event = 'saved' and age = 1 and sequence > trusted)
         or (event = 'discarded' and age <= {{ keep }})
-        or (event = 'baseline' and happened_at > (select min(made_at) from kept))
+        or (event = 'baseline' and relation not in (select relation from long_published))
 {% endmacro %}

@@ -5,7 +5,8 @@
       rolled_back  the rows of the release that was rolled back to, which the table does not hold yet
       saved        rows that a clean run left, and that no test has seen
     These say what the table holds now:
-      changing     a run has started on it, and has not ended well; `trying` if that is a trial, --empty or --sample
+      changing     a run has started on it, and has not ended well; `trying` if that is a trial, --empty or --sample,
+                   or reads a table that is still to be restored
       built        a clean run has added to it; `tested` once every test that can see it has passed
       recovered    a discarded version was put back
       suspect      a test that it depends on to be published failed
@@ -59,9 +60,11 @@
     {% for node in plan.stateful if bateia._place(node) in run.logs %}
         {% set id, log = node.unique_id, run.logs[bateia._place(node)] %}
         {% set batches, after, failed = bateia._batches(run, node), bateia._reach([id], 'children'), [] %}
+        {% set ran, before = id in run.results and run.results[id].status != 'skipped', bateia._tests_upstream(id) %}
         {#- A job that runs and then tests is one build, so when its tests fail, all that it added is in doubt. -#}
-        {% for other in (plan.tests if flags.WHICH == 'test' and not bateia._settings().publish_parts else after) if other in run.checks %}{% do failed.extend(bateia._stopping(run, other)) %}{% endfor %}
-        {% set ran = id in run.results and run.results[id].status != 'skipped' %}
+        {% set judges = plan.tests if flags.WHICH == 'test' and not bateia._settings().publish_parts
+            else after | list + (before if ran or log.event == 'built' else []) %}
+        {% for other in judges if other in run.checks %}{% do failed.extend(bateia._stopping(run, other)) %}{% endfor %}
         {#- In a release of parts, a failure elsewhere is not this table's. -#}
         {% set clean = not outcome.get('error') or outcome.get('parts') and not after | select('in', run.results) | select('in', bateia._missing(run, after)) | list %}
         {% set unfinished = log.event in ['changing', 'suspect'] %}
@@ -72,13 +75,23 @@
         {% elif failed %}
             {% do marks.append(bateia._mark(node, 'suspect', batches)) %}
         {% elif clean and (id in run.built or bateia._is_retry() and unfinished or log.event == 'built') %}
-            {% set untested = plan.tests | select('in', after) | reject('in', run.passed) | list %}
+            {% set untested = (plan.tests | select('in', after) | list + before) | reject('in', run.passed) | list %}
             {% do marks.extend([bateia._mark(node, 'built' if untested else 'tested', batches)] if ran or unfinished or not untested else []) %}
         {% elif ran %}
             {% do marks.append(bateia._mark(node, 'suspect' if log.event == 'suspect' else 'changing', batches)) %}
         {% endif %}
     {% endfor %}
     {{ return(marks) }}
+{% endmacro %}
+
+
+{#- The tests that can stop a build on what a table is built from. They are all that ever sees the rows which it took. -#}
+{% macro _tests_upstream(id) %}
+    {% set tests = [] %}
+    {% for table in bateia._reach([id], 'parents') %}
+        {% for test in bateia._project().tests_on.get(table, []) if bateia._can_block(test.unique_id) %}{% do tests.append(test.unique_id) %}{% endfor %}
+    {% endfor %}
+    {{ return(tests) }}
 {% endmacro %}
 
 

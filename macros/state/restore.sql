@@ -6,6 +6,7 @@
     {% if not nodes or flags.WHICH == 'test' %}{{ return('') }}{% endif %}
     {% set logs = bateia._state_logs() %}
     {% set trial = bateia._settings().no_publish or bateia._partial_data_flag() or bateia._is_held() %}
+    {% set tainted = bateia._reach(bateia._left_unrestored(nodes, logs), 'children') %}
     {% for node in nodes %}
         {% do bateia._doing('restore ' ~ node.name) %}
         {% set log, marks = logs.get(bateia._place(node), {'event': none, 'batches': []}), [] %}
@@ -13,15 +14,37 @@
         {% if start %}
             {% do marks.append(bateia._mark(node, start, log.batches, bateia._freeze_state(node))) %}
         {% elif log.event not in ['baseline', 'accepted', 'saved'] %}
-            {% set point = log.saved if 'saved' in log and log.event != 'suspect' else log.trusted %}
+            {% set point = bateia._restore_point(log) %}
             {% do bateia._put_back(node, point, log.batches) %}
             {#- With no batch to go back to, the first one that was tried still marks where the history must start. -#}
             {% set batches = fromjson(point.batches) or ([[log.batches[0][0]] * 2] if log.batches and log.event != 'rolled_back' else []) %}
             {% do marks.append(bateia._mark(node, 'saved' if point.event == 'saved' else 'accepted', batches, point)) %}
         {% endif %}
-        {% do marks.append(bateia._mark(node, 'trying' if trial else 'changing', fromjson(marks[0].batches) if marks else log.batches)) %}
+        {% do marks.append(bateia._mark(node, 'trying' if trial or node.unique_id in tainted else 'changing', fromjson(marks[0].batches) if marks else log.batches)) %}
         {% do bateia._atomically([bateia._insert_marks(marks)]) %}
     {% endfor %}
+{% endmacro %}
+
+
+{% macro _restore_point(log) %}
+    {{ return(log.saved if 'saved' in log and log.event != 'suspect' else log.trusted) }}
+{% endmacro %}
+
+
+{#- The tables upstream of these that are not selected, and hold rows that their next build will discard. -#}
+{% macro _left_unrestored(nodes, logs) %}
+    {% set upstream, found = bateia._reach(nodes | map(attribute='unique_id'), 'parents'), [] %}
+    {% for node in bateia._plan().stateful if node.unique_id in upstream and node.unique_id not in selected_resources %}
+        {% set log = logs.get(bateia._place(node), {}) %}
+        {% do bateia._doing('read ' ~ node.name) %}
+        {% if log.get('event') in ['changing', 'trying', 'suspect', 'rolled_back'] and bateia._existing(node)
+            and bateia._hashes(node.relation_name, ['fingerprint']).fingerprint != bateia._restore_point(log).fingerprint %}
+            {% do bateia._say(node.name ~ ' holds rows that were never accepted, and is not selected. Incremental models and snapshots'
+                ~ ' that read it now will be put back at their next build. To keep what they add, select ' ~ node.name ~ ' too.') %}
+            {% do found.append(node.unique_id) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(found) }}
 {% endmacro %}
 
 

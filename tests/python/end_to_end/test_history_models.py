@@ -2,7 +2,7 @@
 
 import pytest
 
-from lab import POSITIVE, checks, project, rule, run
+from lab import POSITIVE, TABLE, checks, project, rule, run
 
 pytestmark = pytest.mark.slow
 
@@ -107,3 +107,52 @@ def test_quarantine_over_a_growing_history(shop):
     assert checks(shop, "pass")["sales rows_from_batch"] == "7 read, 7 arrived."
     build(4, "values (300, 1)")
     assert shop.sql("select amount from published.sales where id = 5") == [(5,)]
+
+
+def test_rows_that_were_never_accepted_reach_no_release_by_way_of_another_table(shop):
+    newer = """{{ config(materialized='incremental') }} select * from {{ ref('%s') }}
+        {%% if is_incremental() %%} except select * from {{ this }} {%% endif %%}"""
+    files = {
+        "models/staged.sql": TABLE + "select * from {{ source('raw', 'batch') }}",
+        "models/history.sql": newer % "staged",
+        "models/pub/sales.sql": newer % "history",
+    }
+    source = {"name": "batch", "data_tests": [rule("not_null", "amount")]}
+    project(shop, files, {"staged": [POSITIVE]}, [source])
+
+    def build(amount, *arguments, **options):
+        shop.write(f"create or replace table batch as select {amount}::int as amount")
+        return run(shop, *(arguments or ["build"]), **options)
+
+    # Only a test upstream can see that these rows are bad.
+    build(-2, "run")
+    build(-2, "test", code=1, publish_parts=True)
+    build(9, "run", "-s", "+history", no_publish=True)
+    assert "history holds rows that were never accepted" in build(9, "run", "-s", "sales")["said"]
+    build(1)
+    assert shop.published()["sales"] == [(1,)]
+
+    # The second of these builds restores both tables, and then skips them.
+    build(7, no_publish=True)
+    build("null", code=1)
+    assert "history was put back to an earlier state" in build(1, "test", publish_built=True)["note"]
+
+
+def test_a_rollback_to_a_release_without_a_table_finds_the_history_that_it_was_adopted_with(shop):
+    project(
+        shop,
+        {"models/pub/sales.sql": APPENDED, "models/pub/one.sql": "select 1 as id"},
+        {"sales": [POSITIVE]},
+        ["batch"],
+    )
+    shop.write(
+        "create schema prod; create table prod.sales as select 1 as amount; create table batch as select -2 as amount"
+    )
+    shop.env["BATEIA_PUBLISH_PARTS"] = "true"
+    assert run(shop, "build", code=1)["status"] == "published"
+    shop.write("update batch set amount = 3")
+    run(shop, "build")
+    assert shop.dbt("run-operation", "bateia.rollback").returncode == 0
+    shop.write("update batch set amount = 4")
+    run(shop, "build")
+    assert shop.published()["sales"] == [(1,), (4,)]
