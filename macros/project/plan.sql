@@ -14,9 +14,10 @@
         {% do published.append(node) %}
     {% endfor %}
     {% set ends = published | map(attribute='unique_id') | list %}
-    {% for id in bateia._reach(ends, 'children') if id.startswith('test.') and bateia._can_block(id) %}
+    {% set own, downstream = ends | list, bateia._reach(ends, 'children') %}
+    {% for id in downstream if id.startswith('test.') and bateia._can_block(id) %}
         {% set table = bateia._tested(project.nodes[id], project.nodes) %}
-        {% do ends.extend(project.parents[id] if table.unique_id not in ends else []) %}
+        {% do ends.extend(project.parents[id] if table.unique_id not in own else project.parents[id] | select('in', downstream)) %}
     {% endfor %}
     {% set needed = bateia._reach(ends, 'parents') %}
 

@@ -39,8 +39,8 @@
     {% for node in project.nodes.values() if node.resource_type == 'model' %}
         {% set name, public = node.config.meta.get('bateia_rules_of'), project.public.get(node.unique_id) %}
         {% if 'built_with' in node %}
-            {% for other in project.nodes.values() if bateia._is_built(other) and 'built_with' not in other and other.alias == node.alias
-                and other.schema == node.schema %}
+            {% for other in project.nodes.values() if bateia._is_built(other) and 'built_with' not in other and other.alias | lower == node.alias | lower
+                and bateia._place(other) == bateia._place(node) %}
                 {% do faults.append(other.name ~ ' has the name of a table that the guarded table ' ~ project.nodes[node.built_with].name
                     ~ ' makes. Rename or remove it.') %}
             {% endfor %}

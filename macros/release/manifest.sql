@@ -5,6 +5,7 @@
     and the release agrees with itself. -#}
 {% macro _make_release(run, moved) %}
     {% set project, release, manifest, unsteady = bateia._project(), bateia._release_schema(invocation_id), {}, {} %}
+    {% set still = bateia._to_hold_still(run) %}
     {% do bateia._drop_scratch() %}
     {% do bateia._query('create schema ' ~ release) %}
     {% for id in bateia._plan().tables %}
@@ -29,9 +30,9 @@
             {% set version = entry and entry.get('version') and bateia._in(bateia._store(), entry.version) %}
             {% if version and role in ['published', 'feeder'] %}
                 {% do bateia._stand_in(node, release, 'view', version) %}
-            {% elif is_view and id in moved and (version or loose or bateia._must_hold_still(node)) %}
+            {% elif is_view and id in moved and (version or loose or id in still) %}
                 {% do bateia._stand_in(node, bateia._scratch(node),
-                    'table' if not version and bateia._must_hold_still(node) else 'view', version or rows) %}
+                    'table' if not version and id in still else 'view', version or rows) %}
             {% endif %}
             {% do unsteady.update({id: true} if is_view and (loose or not split) and node.relation_name in bateia._stand_ins() else {}) %}
         {% endif %}
@@ -51,11 +52,23 @@
 {% endmacro %}
 
 
-{#- Whether a view that is not released must still be read only once: it tags rows, or is tested and plainly changes. -#}
-{% macro _must_hold_still(node) %}
-    {% set project = bateia._project() %}
-    {{ return(node.unique_id in project.public or node.unique_id in project.tests_on
-        and modules.re.search('(?i)\\b(rand(om)?|\\w*uuid\\w*|now|nextval) *[(]|\\b(current_time(stamp)?|(table)?sample)\\b', node.raw_code)) }}
+{#- The views that must be read only once even if they are not released, by id: one that tags rows, and one that is
+    tested and reads the clock or rests on chance, its own or that of a view that it reads. -#}
+{% macro _to_hold_still(run) %}
+    {% set project, by_chance, still = bateia._project(), {}, {} %}
+    {% for id in bateia._plan().tables if project.nodes[id].config.get('materialized') in ['view', 'ephemeral'] %}
+        {% set code = id in run.results and run.results[id].node.compiled_code or project.nodes[id].raw_code %}
+        {% set code = modules.re.sub("(?s)'[^']*'|\"[^\"]*\"|/[*].*?[*]/|--[^\n]*", ' ', code) %}
+        {% if modules.re.search('(?i)\\b(rand(om)?|\\w*uuid\\w*|nextval) *[(]|\\b(using\\s+|table)sample\\b', code)
+            or project.parents[id] | select('in', by_chance) | list %}
+            {% do by_chance.update({id: true}) %}
+        {% endif %}
+        {% if id in project.public or id in project.tests_on
+            and (id in by_chance or modules.re.search('(?i)\\bnow *[(]|\\bcurrent_time(stamp)?\\b', code)) %}
+            {% do still.update({id: true}) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(still) }}
 {% endmacro %}
 
 

@@ -22,6 +22,9 @@
         {% do cells.append('cast(' ~ cell ~ ' as ' ~ type ~ ') as ' ~ cell if type else cell) %}
     {% endfor %}
 
+    {% for node in [rejected, tagged] if bateia._existing(node) and '_failed_rules' not in bateia._describe(node.relation_name) %}
+        {% do bateia._refuse(model.name ~ ' is a guarded table, and would replace ' ~ node.relation_name ~ ', which it did not make. Rename or drop that.') %}
+    {% endfor %}
     {% for node in [model, rejected, tagged] if bateia._existing(node) %}{% do adapter.drop_relation(bateia._existing(node)) %}{% endfor %}
     {% do bateia._columns_listed().update({(model.unique_id, 'own_rows'): columns}) %}
     {% call statement('tagged') %}

@@ -21,6 +21,11 @@ FILES = {
     "models/pub/wins.sql": "{{ bateia.kept(ref('draws')) }}",
     "models/pub/losses.sql": "{{ bateia.rejected(ref('draws')) }}",
     "models/pub/score.sql": "select count(wins.id) as wins, '{{ ref('wins') }}' as origin from {{ ref('wins') }}",
+    "macros/dice.sql": "{% macro dice() %}random(){% endmacro %}",
+    "models/dice.sql": "select {{ dice() }} as amount",
+    "models/throw.sql": "select * from {{ ref('dice') }}",
+    "models/pub/call.sql": "select * from {{ ref('throw') }}",
+    "models/pub/echo.sql": "select * from {{ ref('throw') }}",
     "models/pub/loans.sql": "select id, fee::decimal(9, 2) as fee from (values (1, 2.5), (null, 1), (3, 0.004)) t(id, fee)",
     "models/pub/loans.yml": CONTRACT,
     "models/pub/stock.sql": TABLE + "select n as amount from range({{ env_var('STOCK', '10') }}) t(n)",
@@ -31,7 +36,9 @@ FILES = {
 @pytest.fixture(scope="module")
 def released(new_shop):
     shop = project(
-        new_shop(), FILES, {"wins": [rule("between", "amount", min=0, action="quarantine")], "stock": [POSITIVE]}
+        new_shop(),
+        FILES,
+        {"wins": [rule("between", "amount", min=0, action="quarantine")], "stock": [POSITIVE], "throw": [POSITIVE]},
     )
     shop.first = run(shop, "build")
     return shop
@@ -53,6 +60,17 @@ def test_a_tagged_view_of_random_rows_is_frozen_once_and_split(released):
     )
     assert released.sql(f"{recorded} where table_name = 'wins'") == [(len(tables["losses"]),) * 2]
     assert released.sql("from duckdb_schemas() where schema_name like 'bateia_frozen%'") == []
+
+
+def test_a_tested_view_over_a_random_one_is_read_once(released):
+    assert released.published()["call"] == released.published()["echo"]
+
+
+@pytest.mark.slow
+def test_a_guarded_table_replaces_no_table_that_it_did_not_make(copy):
+    copy.write("create or replace table prod.loans_rejected as select 'mine' as note")
+    assert "which it did not make" in run(copy, "run", "-s", "loans", code=1)["error"]
+    assert copy.sql("from prod.loans_rejected") == [("mine",)]
 
 
 def test_a_guarded_table_has_its_own_columns_under_an_enforced_contract(released):
@@ -146,10 +164,14 @@ def test_a_selection_needs_the_tests_downstream_but_none_that_dbt_disabled(shop)
     files = {
         "models/pub/orders.sql": "select 1 as id, {{ env_var('AMOUNT') }} as amount",
         "models/audit.sql": "select * from {{ ref('orders') }}",
+        "models/copied.sql": TABLE + "select * from {{ ref('orders') }}",
+        "tests/agree.sql": "select * from {{ ref('orders') }} except select * from {{ ref('copied') }}",
         "models/off.sql": "{{ config(enabled=false) }} select 1 as id",
     }
     dangling = {"relationships": {"arguments": {"column_name": "id", "to": "ref('off')", "field": "id"}}}
     project(shop, files, {"audit": [POSITIVE], "orders": [dangling]})
-    assert (run(shop, "build", "-s", "+orders", AMOUNT=-9)["cause"], shop.published()) == ("incomplete", {})
+    alone = run(shop, "build", "-s", "+orders", "--exclude", "agree", AMOUNT=-9)
+    assert (alone["cause"], shop.published()) == ("incomplete", {})
     assert run(shop, "build", AMOUNT=9)["status"] == "published"
-    assert shop.sql(f"select rule from quality.checks where {LAST}") == [("amount_between",)]
+    assert shop.sql(f"select rule from quality.checks where {LAST} order by 1") == [("agree",), ("amount_between",)]
+    assert "such as copied" in run(shop, "build", "-s", "+audit", AMOUNT=9)["note"]
