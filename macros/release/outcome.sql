@@ -15,7 +15,9 @@
         {% set choice = bateia._parts(run) if settings.publish_parts else {} %}
     {% endif %}
     {% set parts, note = choice.get('parts', []), bateia._parts_note(choice.get('parts', [])) %}
-    {% if not plan.published | selectattr('unique_id', 'in', choice.get('moved', [])) | list %}
+    {#- A failed build that changes no published table must not push a release that did out of those that are kept. -#}
+    {% if not plan.published | selectattr('unique_id', 'in', choice.get('moved', [])) | list
+        or failure and not parts | selectattr('status', 'eq', 'moved') | selectattr('names') | list %}
         {{ return(dict(failure, parts=parts, note=note) if failure
             else {'status': 'unpublished', 'cause': 'incomplete', 'parts': parts, 'note': note or bateia._incomplete(run, missing)}) }}
     {% endif %}

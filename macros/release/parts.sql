@@ -39,7 +39,8 @@
 {% macro _changed(run) %}
     {% set project, live = bateia._project(), bateia._live().get('manifest', {}) %}
     {% set touched, broken, changed = bateia._reach(run.results | list + run.ready | list, 'parents'), {}, {} %}
-    {% for id in bateia._plan().tables if id in touched %}
+    {% set unread = bateia._unread(run, touched) %}
+    {% for id in bateia._plan().tables if id in touched and id not in unread %}
         {% set node, failing = project.nodes[id], bateia._stopping(run, id) %}
         {% for test in project.tests_on.get(id, []) %}{% do failing.extend(bateia._stopping(run, test.unique_id)) %}{% endfor %}
         {% if not bateia._is_built(node) %}
@@ -55,6 +56,24 @@
         {% endif %}
     {% endfor %}
     {{ return(changed) }}
+{% endmacro %}
+
+
+{#- The tables upstream that were never built, and that nothing missed. dbt counts a `ref()` in an SQL comment, but a
+    model that was built without a table did not read it. -#}
+{% macro _unread(run, touched) %}
+    {% set project, live, unread = bateia._project(), bateia._live().get('manifest', {}), {} %}
+    {% for id in bateia._plan().tables | reverse if id in touched and id not in run.results and id not in live %}
+        {% set node, readers = project.nodes[id], [] %}
+        {% for child in project.children.get(id, []) if child in touched and child not in unread
+            and (child not in run.results or run.results[child].status == 'error') %}
+            {% do readers.append(child) %}
+        {% endfor %}
+        {% if not readers and bateia._is_built(node) and not bateia._existing(node) and bateia._relation(node) == node.relation_name %}
+            {% do unread.update({id: true}) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(unread) }}
 {% endmacro %}
 
 

@@ -55,6 +55,7 @@ def test_a_selection_publishes_its_part_and_a_failure_holds_only_its_own(star):
     assert (mixed["status"], parts(star)) == ("published", [("held", ["one"], "one+"), ("moved", ["two"], None)])
     assert amounts(star) == {"one": [0, 1], "two": [0, 3]}
     assert [(t["name"], t["status"]) for t in answer(star, "diff")["tables"]] == [("one", "same"), ("two", "changed")]
+    assert run(star, "build", code=1, ONE=-1, TWO=3)["status"] == "stopped"
 
 
 def test_what_was_built_apart_is_published_only_if_whole_in_order_and_current(star):
@@ -91,6 +92,10 @@ def test_a_slim_trial_is_diffed_and_gated(star):
     assert named(found["causes"], "two")["kind"] == "code"
     assert answer(star, "gate", "--max-changed-rows", "0", code=1)["status"] == "fail"
 
+    run(star, "run", "--target", "dev", ONE=-1)
+    elsewhere = ("--defer", "--favor-state", "--state", "state", "--target", "dev")
+    assert "under --defer" in run(star, "test", *elsewhere, publish_built=True, published_schema="preview")["note"]
+
 
 def test_no_graph_selection_or_failure_leaves_two_tables_in_disagreement(shop):
     chance, files, names = random.Random(STEPS), {}, []
@@ -117,3 +122,9 @@ def test_no_graph_selection_or_failure_leaves_two_tables_in_disagreement(shop):
         assert len(stamps) == len({node for node, _ in stamps}), sorted(stamps)
         assert min(amount for _, amount in stamps) >= 0
     assert seen == {"moved", "held"}
+
+
+def test_a_ref_in_a_comment_to_a_table_that_was_never_built_holds_nothing(star):
+    (star.folder / "models/pub/one.sql").write_text(stamped("one", []) + " /* union all from {{ ref('two') }} */")
+    run(star, "build", "-s", "one", publish_parts=True)
+    assert (amounts(star), parts(star)) == ({"one": [0]}, [("moved", ["one"], None)])
