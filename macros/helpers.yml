@@ -166,6 +166,7 @@ macros:
   - {name: _last_report, config: {docs: {show: false}}}
   - {name: _late_fault, config: {docs: {show: false}}}
   - {name: _late_value, config: {docs: {show: false}}}
+  - {name: _left_unrestored, config: {docs: {show: false}}}
   - {name: _limit, config: {docs: {show: false}}}
   - {name: _limits, config: {docs: {show: false}}}
   - {name: _list, config: {docs: {show: false}}}
@@ -201,7 +202,6 @@ macros:
   - {name: _memo, config: {docs: {show: false}}}
   - {name: _missing, config: {docs: {show: false}}}
   - {name: _models_probed, config: {docs: {show: false}}}
-  - {name: _must_hold_still, config: {docs: {show: false}}}
   - {name: _name, config: {docs: {show: false}}}
   - {name: _names, config: {docs: {show: false}}}
   - {name: _namespaced, config: {docs: {show: false}}}
@@ -272,6 +272,7 @@ macros:
   - {name: _require_engine, config: {docs: {show: false}}}
   - {name: _require_fit, config: {docs: {show: false}}}
   - {name: _reshaping_functions, config: {docs: {show: false}}}
+  - {name: _restore_point, config: {docs: {show: false}}}
   - {name: _restore_states, config: {docs: {show: false}}}
   - {name: _role, config: {docs: {show: false}}}
   - {name: _roll_back_states, config: {docs: {show: false}}}
@@ -329,8 +330,10 @@ macros:
   - {name: _target_name, config: {docs: {show: false}}}
   - {name: _test_again, config: {docs: {show: false}}}
   - {name: _tested, config: {docs: {show: false}}}
+  - {name: _tests_upstream, config: {docs: {show: false}}}
   - {name: _text, config: {docs: {show: false}}}
   - {name: _this_run, config: {docs: {show: false}}}
+  - {name: _to_hold_still, config: {docs: {show: false}}}
   - {name: _transaction, config: {docs: {show: false}}}
   - {name: _try_money, config: {docs: {show: false}}}
   - {name: _turn, config: {docs: {show: false}}}
@@ -343,6 +346,7 @@ macros:
   - {name: _unmeasured, config: {docs: {show: false}}}
   - {name: _unquoted, config: {docs: {show: false}}}
   - {name: _unquoting, config: {docs: {show: false}}}
+  - {name: _unread, config: {docs: {show: false}}}
   - {name: _unread_pin_checks, config: {docs: {show: false}}}
   - {name: _unrestorable, config: {docs: {show: false}}}
   - {name: _user, config: {docs: {show: false}}}
