@@ -88,7 +88,7 @@ class Numbers(Reader):
             f"case when {self.exact} and {noise} then 'noise' else '' end",
             f"case when contains({body}, ',') then ',' else '' end",
             f"case when {matches(body, '.*[.,][0-9]{2}0')} then '000' "
-            f"when {matches(body, '.*[.,][0-9]{3}')} then '123' else '' end",
+            f"when {matches(body, '.*[.,][0-9]{3}')} then '123' when {matches(body, '-?0[.,].*')} then '0' else '' end",
             f"case when {body} <> {self.text} and {matches(self.text, '.*[(].*|[^0-9]*')} then '()' else '' end",
         ]
 
@@ -133,13 +133,14 @@ class Numbers(Reader):
         mark, comma = min(own), "," if own == {"comma"} else ""
         proofs = [(label[4], count) for label, count in self.seen.items() if label[0] == mark]
         fractions = [(label[4], n) for label, n in self.seen.items() if label[0] == "open" and label[3] == comma]
-        if any(three for three, _ in proofs) or sum(n for _, n in fractions) < sum(n for _, n in proofs):
+        if any(len(three) == 3 for three, _ in proofs) or sum(n for _, n in fractions) < sum(n for _, n in proofs):
             return False
         if (mark, self.cells.separator) == ("point", ","):
             return not self._holds_three_decimals
         # A program that writes 12,5 does not also write 1,200 for 1.2.
         padded = any(three == "000" for three, _ in fractions)
-        return padded or (self.manner.apart and (mark, self.cells.separator) in (("comma", ","), ("point", ";")))
+        unusual = (mark, self.cells.separator) in (("comma", ","), ("point", ";"))
+        return padded or (self.manner.apart and unusual and not any(below_one for below_one, _ in proofs))
 
     def _note_spellings(self, own: set[str], undecided: bool) -> None:
         if len(own) > 1:

@@ -42,13 +42,16 @@ class Numerals:
 
     @cached_property
     def proof(self) -> str | None:
+        """The mark that this column proves for others. Most of its own values must show it."""
+        doubted = sum(self.digits[digits] for digits in self.open if _MARKS[digits[-4]] == self._sure_mark)
+        return self._sure_mark if doubted < sum(n for digits, n in self.digits.items() if _mark(digits)) else None
+
+    @cached_property
+    def _sure_mark(self) -> str | None:
         """The mark, where the values can hardly be a list, a version or a code."""
         if len(self.marks) != 1:
             return None
         mark = min(self.marks)
-        doubted = sum(self.digits[digits] for digits in self.open if _MARKS[digits[-4]] == mark)
-        if doubted >= sum(count for digits, count in self.digits.items() if _mark(digits)):
-            return None
         telling = any(
             whole in ("", "0") or whole.strip("09") or fraction[0] == "0" or len(fraction) > 3
             for whole, _, fraction in self.fractions
@@ -78,7 +81,7 @@ class Numerals:
             return "some values start with + or (, as phone numbers do"
         if all(re.fullmatch(r"[09]{1,3}(?:\.[09]{1,3}){3}", digits) for digits in self.digits) and not self.quantity:
             return "its values look like network addresses"
-        if not self.marks or self.proof or self.quantity or given in self.marks:
+        if not self.marks or self._sure_mark or given in self.marks:
             return None
         mark = min(self.marks)
         if self._one_pattern:
