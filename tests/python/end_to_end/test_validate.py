@@ -187,7 +187,7 @@ def test_a_file_that_cannot_be_read_fails(shop):
         ("columns: [{name: a, tests: [{between: null, min: 1}]}]", "indented under it"),
         ("columns: [{name: a, tests: [unique], tests: [not_null]}]", "appears twice"),
         ("columns: {a: [unique]}", "must be a list"),
-        ("columns: [{name: no, tests: [unique]}]", "in quotes"),
+        ("columns: [{name: null, tests: [unique]}]", "in quotes"),
         ("models: [{name: x, tests: [unique]}, {name: y, tests: [unique]}]", "none of its entries"),
     ],
 )
