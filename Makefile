@@ -3,7 +3,7 @@ BASE ?= main
 PORT ?= 8080
 BIN := .venv/bin
 
-.PHONY: setup build lint lint-sql test test-slow test-gx test-install test-postgres test-spark bench docs pr-check
+.PHONY: setup build lint lint-sql test test-slow test-gx test-install test-postgres test-spark bench bench-projects docs pr-check
 
 setup: .venv/installed
 
@@ -49,6 +49,9 @@ test-install: setup
 # For example: make bench ARGS='--orders 1000000', or ARGS='--data-dir ~/Downloads/olist --postgres'.
 bench: setup
 	$(BIN)/python scripts/benchmark.py $(ARGS)
+
+bench-projects: setup
+	$(BIN)/python scripts/benchmark_projects.py
 
 # Starts a server of its own from the installed initdb and pg_ctl, unless PGHOST names one and a superuser.
 test-postgres: setup

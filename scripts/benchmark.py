@@ -1,8 +1,9 @@
-"""Times repeat builds against DuckDB alone, in turn, with time by phase and peak memory. `make bench` runs it."""
+"""Times builds against DuckDB alone, in turn, with time by phase and peak memory. `make bench` runs it."""
 
 import contextlib
 import importlib
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from bateia.cli import output
 from bateia.dbt.project import find_project
 
 SCRIPTS = Path(__file__).resolve().parent
+AGAIN = "bateia build again, with one file changed"
 BASELINE = """
 import duckdb, pathlib, sys
 pathlib.Path("baseline.duckdb").unlink(missing_ok=True)
@@ -53,6 +55,16 @@ def measure(command: list[str], folder: Path, variables: dict[str, str]) -> Cost
     bytes_per_unit = 1 if sys.platform == "darwin" else 1024
     peak = usage.ru_maxrss * bytes_per_unit // 10**6
     return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, peak)
+
+
+def run_case(label: str, command: list[str], folder: Path, variables: dict[str, str]) -> Cost:
+    """Into a new warehouse; or for the last case, into the one before, once a payment has another type."""
+    if label == AGAIN:
+        payments = folder / "data" / "olist_order_payments_dataset.csv"
+        payments.write_bytes(payments.read_bytes().replace(b"credit_card", b"debit_card", 1))
+    else:
+        (folder / "bateia.duckdb").unlink(missing_ok=True)
+    return measure(command, folder, variables)
 
 
 @contextlib.contextmanager
@@ -94,8 +106,10 @@ def main(orders: int, data_dir: Path | None, repeat: int, postgres: bool) -> Non
     """Compare `bateia build` and `dbt build` with the same tables built by DuckDB with no checks."""
     with tempfile.TemporaryDirectory() as name, contextlib.ExitStack() as servers:
         folder = Path(name)
-        data = str(data_dir.resolve() if data_dir else folder / "data")
-        if not data_dir:
+        data = str(folder / "data")
+        if data_dir:
+            shutil.copytree(data_dir, data)
+        else:
             subprocess.run([sys.executable, SCRIPTS / "generate_sample.py", data, "--orders", str(orders)], check=True)
         variables = {"BATEIA_DATA_DIR": data, "BATEIA_WAREHOUSE": "bateia.duckdb", "XDG_CACHE_HOME": name}
         variables |= {
@@ -106,16 +120,17 @@ def main(orders: int, data_dir: Path | None, repeat: int, postgres: bool) -> Non
             "DuckDB alone": [sys.executable, "-c", BASELINE, data, str(SCRIPTS / "baseline.sql")],
             "dbt build": [str(Path(sys.executable).with_name("dbt")), "build"],
             "bateia build": [sys.executable, "-m", "bateia", "build"],
+            AGAIN: [sys.executable, "-m", "bateia", "build"],
         }
         if postgres:
             commands = servers.enter_context(on_postgres(folder, data))
-        # A build of the sample leaves dbt's parse and a live release, as a repeat build finds them.
+        # A build of the sample leaves dbt's parse, as any build but the first finds it.
         sample = str(SCRIPTS.parent / "seeds")
-        for command in list(commands.values())[-2:]:
+        for command in (command for label, command in commands.items() if label not in ("DuckDB alone", AGAIN)):
             measure(
                 [sample if part == data else part for part in command], folder, variables | {"BATEIA_DATA_DIR": sample}
             )
-        rounds = [[measure(command, folder, variables) for command in commands.values()] for _ in range(repeat)]
+        rounds = [[run_case(*case, folder, variables) for case in commands.items()] for _ in range(repeat)]
 
         rows = []
         for index, label in enumerate(commands):

@@ -1,4 +1,4 @@
-"""What the package costs in projects that are not Olist, against plain dbt with the same tests. `make bench` runs it."""
+"""What the package costs in projects that are not Olist, against plain dbt with the same tests."""
 
 import sys
 import tempfile

@@ -106,3 +106,6 @@
 {#- Whether macros can reach the Python package, and the call, which gains an `answer` or an `error`. -#}
 {% macro _has_python() %}{{ return(adapter.dispatch('_has_python', 'bateia')()) }}{% endmacro %}
 {% macro _call_python(call) %}{% do adapter.dispatch('_call_python', 'bateia')(call) %}{% endmacro %}
+
+{#- Whether the intake reads a file straight into its seed's table, and so can tell that this still holds it. -#}
+{% macro _reads_in_place() %}{{ return(adapter.dispatch('_reads_in_place', 'bateia')()) }}{% endmacro %}

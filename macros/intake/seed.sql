@@ -12,8 +12,7 @@
     {% if existing and not existing.is_table %}{% do adapter.drop_relation(existing) %}{% do adapter.commit() %}{% endif %}
     {{ run_hooks(pre_hooks) }}
 
-    {#- On other engines the reader fills a table of its own, which does not last. -#}
-    {% set reusable = target.type == 'duckdb' and bateia._switch('reuse', true) and not should_full_refresh() %}
+    {% set reusable = bateia._reads_in_place() and bateia._switch('reuse', true) and not should_full_refresh() %}
     {% set report = bateia._python('load_seed', {
         'table': this | string,
         'folder': bateia._setting('data_dir') or model.root_path ~ '/' ~ modules.re.sub('[^/\\\\]*$', '', model.original_file_path),

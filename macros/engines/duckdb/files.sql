@@ -25,3 +25,6 @@
     {% set plugin = target.plugins | selectattr('module', 'eq', 'bateia.plugin') | first %}
     {% do adapter.store_relation(plugin.alias or 'plugin', none, [], '', '', call) %}
 {% endmacro %}
+
+
+{% macro duckdb___reads_in_place() %}{{ return(true) }}{% endmacro %}

@@ -18,3 +18,6 @@
 {% macro postgres___parquet(path, label) %}
     {{ return(bateia._python('send_parquet', {'path': path, 'label': label, 'schema': bateia._engine_schema()})) }}
 {% endmacro %}
+
+
+{% macro postgres___reads_in_place() %}{{ return(false) }}{% endmacro %}

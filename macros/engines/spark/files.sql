@@ -20,3 +20,6 @@
 {% macro spark___parquet(path, label) %}
     {{ return(bateia._labelled('parquet.' ~ bateia._name('file:' ~ modules.re.sub('([][{}*?\\\\])', '\\\\\\1', path)), label)) }}
 {% endmacro %}
+
+
+{% macro spark___reads_in_place() %}{{ return(false) }}{% endmacro %}

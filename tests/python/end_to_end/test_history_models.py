@@ -86,7 +86,8 @@ def test_quarantine_over_a_growing_history(shop):
 
     def build(day, rows, **options):
         shop.write(
-            f"create or replace table batch as select id::int id, amount::int amount, {day} as day from ({rows}) t(id, amount)"
+            f"create or replace table batch as select id::int id, amount::int amount, {day} as day"
+            f" from ({rows}) t(id, amount)"
         )
         return run(shop, "build", **options)
 

@@ -10,14 +10,18 @@ models:
     description: "It's what was lent."
     config: {materialized: guarded_table, contract: {enforced: true}, persist_docs: {relation: true, columns: true}}
     columns:
-      - {name: id, data_type: integer, constraints: [{type: not_null, warn_unsupported: false}], data_tests: [unique, {bateia.not_null: {arguments: {action: quarantine}}}]}
+      - name: id
+        data_type: integer
+        constraints: [{type: not_null, warn_unsupported: false}]
+        data_tests: [unique, {bateia.not_null: {arguments: {action: quarantine}}}]
       - name: fee
         description: In euros.
         data_type: decimal(9, 2)
         data_tests: [{bateia.between: {arguments: {min: 0.01, action: quarantine}}}]
 """
 FILES = {
-    "models/draws.sql": "with r as (select n as id, random() - 0.5 as amount from range(200) t(n)) {{ bateia.tag('r', rules_of='wins') }}",
+    "models/draws.sql": "with r as (select n as id, random() - 0.5 as amount from range(200) t(n))"
+    " {{ bateia.tag('r', rules_of='wins') }}",
     "models/pub/wins.sql": "{{ bateia.kept(ref('draws')) }}",
     "models/pub/losses.sql": "{{ bateia.rejected(ref('draws')) }}",
     "models/pub/score.sql": "select count(wins.id) as wins, '{{ ref('wins') }}' as origin from {{ ref('wins') }}",
@@ -26,7 +30,8 @@ FILES = {
     "models/throw.sql": "select * from {{ ref('dice') }}",
     "models/pub/call.sql": "select * from {{ ref('throw') }}",
     "models/pub/echo.sql": "select * from {{ ref('throw') }}",
-    "models/pub/loans.sql": "select id, fee::decimal(9, 2) as fee from (values (1, 2.5), (null, 1), (3, 0.004)) t(id, fee)",
+    "models/pub/loans.sql": "select id, fee::decimal(9, 2) as fee"
+    " from (values (1, 2.5), (null, 1), (3, 0.004)) t(id, fee)",
     "models/pub/loans.yml": CONTRACT,
     "models/pub/stock.sql": TABLE + "select n as amount from range({{ env_var('STOCK', '10') }}) t(n)",
     "models/pub/shape.sql": "select {{ env_var('SHAPE', \"['a,b'] as tags, 1 as _id\") }}",

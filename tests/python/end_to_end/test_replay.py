@@ -1,4 +1,4 @@
-"""Daily drops through incremental models and a snapshot: `published` always equals a plain dbt that saw only the good days."""
+"""Daily drops through incremental models and a snapshot, against a plain dbt that saw only the good days."""
 
 import os
 import random
@@ -19,8 +19,8 @@ def model(dbt, session):
     return session.sql("select 1 as one")
 """
 MODELS = {
-    "models/pub/orders.sql": "{{ config(materialized='incremental', incremental_strategy='merge', unique_key='order_id',"
-    " on_schema_change='append_new_columns') }} select * from {{ source('raw', 'new_orders') }}",
+    "models/pub/orders.sql": "{{ config(materialized='incremental', incremental_strategy='merge',"
+    " unique_key='order_id', on_schema_change='append_new_columns') }} select * from {{ source('raw', 'new_orders') }}",
     "models/items.sql": "{{ config(materialized='incremental', incremental_strategy='append') }}"
     " select * from {{ source('raw', 'new_items') }}",
     "models/pub/payments.sql": "{{ config(materialized='incremental', incremental_strategy='delete+insert',"

@@ -1,4 +1,4 @@
-"""What the fork server does once: it imports dbt, and reads and compiles the text of every macro. It opens no database."""
+"""What the fork server does once: it imports dbt, and reads and compiles the text of every macro."""
 
 import gc
 import tempfile
