@@ -250,6 +250,7 @@ macros:
   - {name: _read_live, config: {docs: {show: false}}}
   - {name: _read_results, config: {docs: {show: false}}}
   - {name: _readers_sql, config: {docs: {show: false}}}
+  - {name: _reads_in_place, config: {docs: {show: false}}}
   - {name: _reconciled, config: {docs: {show: false}}}
   - {name: _reconciled_by_key, config: {docs: {show: false}}}
   - {name: _record_checks, config: {docs: {show: false}}}
@@ -389,6 +390,7 @@ macros:
   - {name: default___prepare_engine, config: {docs: {show: false}}}
   - {name: default___quoted, config: {docs: {show: false}}}
   - {name: default___raise, config: {docs: {show: false}}}
+  - {name: default___reads_in_place, config: {docs: {show: false}}}
   - {name: default___refill, config: {docs: {show: false}}}
   - {name: default___rows_from_json, config: {docs: {show: false}}}
   - {name: default___schemas, config: {docs: {show: false}}}
@@ -431,6 +433,7 @@ macros:
   - {name: duckdb___prepare_engine, config: {docs: {show: false}}}
   - {name: duckdb___quoted, config: {docs: {show: false}}}
   - {name: duckdb___raise, config: {docs: {show: false}}}
+  - {name: duckdb___reads_in_place, config: {docs: {show: false}}}
   - {name: duckdb___refill, config: {docs: {show: false}}}
   - {name: duckdb___rows_from_json, config: {docs: {show: false}}}
   - {name: duckdb___schemas, config: {docs: {show: false}}}
@@ -476,6 +479,7 @@ macros:
   - {name: postgres___prepare_engine, config: {docs: {show: false}}}
   - {name: postgres___quoted, config: {docs: {show: false}}}
   - {name: postgres___raise, config: {docs: {show: false}}}
+  - {name: postgres___reads_in_place, config: {docs: {show: false}}}
   - {name: postgres___refill, config: {docs: {show: false}}}
   - {name: postgres___rows_from_json, config: {docs: {show: false}}}
   - {name: postgres___schemas, config: {docs: {show: false}}}
@@ -519,6 +523,7 @@ macros:
   - {name: spark___prepare_engine, config: {docs: {show: false}}}
   - {name: spark___quoted, config: {docs: {show: false}}}
   - {name: spark___raise, config: {docs: {show: false}}}
+  - {name: spark___reads_in_place, config: {docs: {show: false}}}
   - {name: spark___refill, config: {docs: {show: false}}}
   - {name: spark___rows_from_json, config: {docs: {show: false}}}
   - {name: spark___schemas, config: {docs: {show: false}}}
