@@ -35,9 +35,11 @@
 {#- A number as decimal(18, 2), or null where it does not fit. -#}
 {% macro _try_money(number) %}{{ return(adapter.dispatch('_try_money', 'bateia')(number)) }}{% endmacro %}
 
-{#- An expression that raises an error, in place of a boolean or of the value `like`; and a statement that does so
-    when dbt runs it as a hook. -#}
-{% macro _raise(message, like=none) %}{{ return(adapter.dispatch('_raise', 'bateia')(message, like)) }}{% endmacro %}
+{#- A condition that joins on equal keys by their hashes, and is the `error` unless their types are `alike`. -#}
+{% macro _join_on(own, given, alike, error) %}{{ return(adapter.dispatch('_join_on', 'bateia')(own, given, alike, error)) }}{% endmacro %}
+
+{#- A condition that raises an error, and a statement that does so when dbt runs it as a hook. -#}
+{% macro _raise(message) %}{{ return(adapter.dispatch('_raise', 'bateia')(message)) }}{% endmacro %}
 {% macro _failing_statement(message) %}{{ return(adapter.dispatch('_failing_statement', 'bateia')(message)) }}{% endmacro %}
 
 {#- An error of the engine's, without what only its developers need. -#}

@@ -33,6 +33,7 @@
 {% macro default___whole_division() %}{{ return(bateia._require_engine(varargs)) }}{% endmacro %}
 {% macro default___days() %}{{ return(bateia._require_engine(varargs)) }}{% endmacro %}
 {% macro default___try_money() %}{{ return(bateia._require_engine(varargs)) }}{% endmacro %}
+{% macro default___join_on() %}{{ return(bateia._require_engine(varargs)) }}{% endmacro %}
 {% macro default___raise() %}{{ return(bateia._require_engine(varargs)) }}{% endmacro %}
 {% macro default___failing_statement() %}{{ return(bateia._require_engine(varargs)) }}{% endmacro %}
 {% macro default___error_text() %}{{ return(bateia._require_engine(varargs)) }}{% endmacro %}

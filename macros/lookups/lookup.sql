@@ -16,7 +16,7 @@
         ~ (bateia._literal(bateia._mask()) if execute and bateia._private_among([key]) else bateia._text(columns[0])) ~ ')') %}
     {% set unlike = bateia._raise('concat(' ~ [
         bateia._literal(subject ~ ' is '), bateia._type_of(own), bateia._literal(', and ' ~ on ~ ' is '), bateia._type_of(given),
-        "'. Convert one to the type of the other, so that no row misses unseen.'"] | join(', ') ~ ')', like=given) %}
+        "'. Convert one to the type of the other, so that no row misses unseen.'"] | join(', ') ~ ')') %}
 left join (
     select {{ columns | join(', ') }}
     from (
@@ -26,10 +26,7 @@ left join (
     ) as counted
     where case when _copies_of_key = 1 then true else {{ repeated }} end
 ) as {{ alias }}
-    on {{ own }} = case
-        when {{ bateia._key_family(own) }} = {{ bateia._key_family(given) }} then {{ given }}
-        else {{ unlike }}
-    end
+    on {{ bateia._join_on(own, given, bateia._key_family(own) ~ ' = ' ~ bateia._key_family(given), unlike) }}
 {% endmacro %}
 
 

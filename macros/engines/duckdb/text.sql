@@ -31,7 +31,11 @@
 
 {% macro duckdb___with_lists(rows, names) %}{{ return(rows) }}{% endmacro %}
 
-{% macro duckdb___raise(message, like) %}{{ return('error(' ~ message ~ ')') }}{% endmacro %}
+{% macro duckdb___join_on(own, given, alike, error) %}
+    {{ return(own ~ ' = case when ' ~ alike ~ ' then ' ~ given ~ ' else ' ~ error ~ ' end') }}
+{% endmacro %}
+
+{% macro duckdb___raise(message) %}{{ return('error(' ~ message ~ ')') }}{% endmacro %}
 
 {% macro duckdb___failing_statement(message) %}{{ return('select error(' ~ message ~ ')') }}{% endmacro %}
 

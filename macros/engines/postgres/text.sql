@@ -34,9 +34,12 @@
 {% macro postgres___joined(list, separator) %}{{ return('array_to_string(' ~ list ~ ', ' ~ separator ~ ')') }}{% endmacro %}
 
 {#- SQL has no way to raise, so this is a cast that fails. `concat` keeps it from being tried before it is reached. -#}
-{% macro postgres___raise(message, like) %}
-    {% set failing = "cast(concat('bateia: ', " ~ message ~ ') as boolean)' %}
-    {{ return('case when ' ~ failing ~ ' then ' ~ like ~ ' end' if like else failing) }}
+{% macro postgres___raise(message) %}{{ return("cast(concat('bateia: ', " ~ message ~ ') as boolean)') }}{% endmacro %}
+
+{#- Each side of the equality must read one table only, or every row is compared with every other. PostgreSQL itself
+    refuses to compare text with a number. -#}
+{% macro postgres___join_on(own, given, alike, error) %}
+    {{ return(own ~ ' = ' ~ given ~ ' and case when ' ~ alike ~ ' then true else ' ~ error ~ ' end') }}
 {% endmacro %}
 
 {% macro postgres___failing_statement(message) %}

@@ -19,7 +19,9 @@
 {% endmacro %}
 
 
-{% macro spark___raise(message, like) %}
+{% macro spark___join_on(own, given, alike, error) %}{{ return(bateia.duckdb___join_on(own, given, alike, error)) }}{% endmacro %}
+
+{% macro spark___raise(message) %}
     {{ return('raise_error(' ~ message ~ ')') }}
 {% endmacro %}
 
