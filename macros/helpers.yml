@@ -141,6 +141,7 @@ macros:
   - {name: _is_off, config: {docs: {show: false}}}
   - {name: _is_retry, config: {docs: {show: false}}}
   - {name: _is_supported, config: {docs: {show: false}}}
+  - {name: _join_on, config: {docs: {show: false}}}
   - {name: _joined, config: {docs: {show: false}}}
   - {name: _json_object, config: {docs: {show: false}}}
   - {name: _json_ready, config: {docs: {show: false}}}
@@ -382,6 +383,7 @@ macros:
   - {name: default___has_transactions, config: {docs: {show: false}}}
   - {name: default___hash_totals, config: {docs: {show: false}}}
   - {name: default___is_in, config: {docs: {show: false}}}
+  - {name: default___join_on, config: {docs: {show: false}}}
   - {name: default___joined, config: {docs: {show: false}}}
   - {name: default___json_object, config: {docs: {show: false}}}
   - {name: default___list, config: {docs: {show: false}}}
@@ -425,6 +427,7 @@ macros:
   - {name: duckdb___has_transactions, config: {docs: {show: false}}}
   - {name: duckdb___hash_totals, config: {docs: {show: false}}}
   - {name: duckdb___is_in, config: {docs: {show: false}}}
+  - {name: duckdb___join_on, config: {docs: {show: false}}}
   - {name: duckdb___joined, config: {docs: {show: false}}}
   - {name: duckdb___json_object, config: {docs: {show: false}}}
   - {name: duckdb___list, config: {docs: {show: false}}}
@@ -471,6 +474,7 @@ macros:
   - {name: postgres___has_transactions, config: {docs: {show: false}}}
   - {name: postgres___hash_totals, config: {docs: {show: false}}}
   - {name: postgres___is_in, config: {docs: {show: false}}}
+  - {name: postgres___join_on, config: {docs: {show: false}}}
   - {name: postgres___joined, config: {docs: {show: false}}}
   - {name: postgres___json_object, config: {docs: {show: false}}}
   - {name: postgres___list, config: {docs: {show: false}}}
@@ -515,6 +519,7 @@ macros:
   - {name: spark___has_transactions, config: {docs: {show: false}}}
   - {name: spark___hash_totals, config: {docs: {show: false}}}
   - {name: spark___is_in, config: {docs: {show: false}}}
+  - {name: spark___join_on, config: {docs: {show: false}}}
   - {name: spark___joined, config: {docs: {show: false}}}
   - {name: spark___json_object, config: {docs: {show: false}}}
   - {name: spark___list, config: {docs: {show: false}}}
