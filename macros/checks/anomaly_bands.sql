@@ -6,7 +6,8 @@
 {% macro _anomaly_bands(series, count, measure, period) %}
     {% set size = bateia._anomaly_period(period) %}
     {% set median = 'percentile_cont(0.5) within group' %}
-    with series as ({{ series }}),
+    {% set steps %}
+    series as ({{ bateia._once(series) }}),
 
     judged as (
         select * from (select *, max(ago) over (partition by grp) - ago as known from series) as aged
@@ -34,16 +35,20 @@
 
     cycles as (
         select *, figure + lift as amount, avg(figure + lift) over (partition by grp, ago, lap) as cycle_mean from lifted
-    ),
+    )
+    {% endset %}
 
     {# An empty cycle teaches nothing, so a feed that has died never becomes normal. #}
-    paired as (
+    {% set paired %}
         select *,
             lead(amount) over (partition by grp, ago, slot order by back) as amount_before,
             lead(back) over (partition by grp, ago, slot order by back) as back_before,
             lead(cycle_mean) over (partition by grp, ago, slot order by back) as mean_before
         from cycles where cycle_mean > 0
-    ),
+    {% endset %}
+    {% set steps %}
+    {{ steps }},
+    paired as ({{ bateia._once(paired, steps) }}),
 
     {# Growth counts only as far as three cycles in four show it. The cushion keeps a ratio of small figures sane. #}
     trends as (
@@ -61,16 +66,19 @@
         ) as weight
         from paired inner join trends using (grp, ago)
         group by grp, ago, slot
-    ),
+    )
+    {% endset %}
 
     {# What each earlier period would be today. A slot that is nearly always quiet says little about the level. #}
-    grown as (
+    {% set grown %}
         select grp, ago, back, weight, cushion, weight > 0.25 as busy,
             amount * exp(growth * back) as today,
             amount_before * exp(growth * back_before) as today_before,
             row_number() over (partition by grp, ago, weight > 0.25 order by back) as recency
         from paired inner join trends using (grp, ago) inner join shapes using (grp, ago, slot)
-    ),
+    {% endset %}
+    with {{ steps }},
+    grown as ({{ bateia._once(grown, steps) }}),
 
     {# The noise is how much a slot differs from one cycle to the next, with more room where history is short. #}
     usual as (

@@ -77,6 +77,9 @@
 {#- The rows of a source that is a stored table, if the catalogue tells them for free. -#}
 {% macro _stored_rows(node) %}{{ return(adapter.dispatch('_stored_rows', 'bateia')(node)) }}{% endmacro %}
 
+{#- The body of a common table expression that many later ones read. `steps` are those before it. -#}
+{% macro _once(query, steps=none) %}{{ return(adapter.dispatch('_once', 'bateia')(query, steps)) }}{% endmacro %}
+
 {#- A select over a JSON array of objects, with the given columns and types. -#}
 {% macro _rows_from_json(json, columns) %}{{ return(adapter.dispatch('_rows_from_json', 'bateia')(json, columns)) }}{% endmacro %}
 

@@ -61,4 +61,6 @@
 
 {% macro postgres___unrestorable(node) %}{{ return(none) }}{% endmacro %}
 
+{% macro postgres___once(query, steps) %}{{ return(query) }}{% endmacro %}
+
 {% macro postgres___refill(table, other) %}{{ return(bateia.duckdb___refill(table, other)) }}{% endmacro %}

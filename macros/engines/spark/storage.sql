@@ -31,7 +31,7 @@
 
 {% macro spark___take_turn() %}{% endmacro %}
 
-{% macro spark___end_turn() %}{% endmacro %}
+{% macro spark___end_turn() %}{% do bateia._drop_scratch() %}{% endmacro %}
 
 {% macro spark___has_transactions() %}{{ return(false) }}{% endmacro %}
 
@@ -54,6 +54,17 @@
 {% endmacro %}
 
 {% macro spark___stored_rows(node) %}{{ return(none) }}{% endmacro %}
+
+
+{#- Spark copies a common table expression into each place that reads it, and a chain of them takes minutes to plan.
+    So its rows go to a table among the stand-ins, which lasts until this thread asks for the same step again. -#}
+{% macro spark___once(query, steps) %}
+    {% set schema = bateia._scratch({'database': '', 'schema': ''}) %}
+    {% set table = schema ~ '.step_' ~ local_md5(invocation_id ~ thread_id ~ query) %}
+    {% do bateia._query('drop table if exists ' ~ table) %}
+    {% do bateia._query('create table ' ~ table ~ ' as ' ~ ('with ' ~ steps if steps else '') ~ query) %}
+    {{ return('select * from ' ~ table) }}
+{% endmacro %}
 
 
 {#- Values are read as text and then cast, so that one that does not fit is an error. -#}

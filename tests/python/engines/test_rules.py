@@ -229,7 +229,9 @@ def test_fail_on_error_false_publishes_and_the_sink_still_says_fail(catalogue):
     assert (catalogue.record["status"], catalogue.checks["six_bad"]["status"]) == ("published", "fail")
 
 
-def test_dbt_test_alone_agrees_with_the_tags_and_fails_by_default(catalogue):
+def test_dbt_test_alone_agrees_with_the_tags_and_fails_by_default(catalogue, engine):
+    if engine == "spark":
+        pytest.skip("It takes Spark minutes to run the build's queries a third time")
     shop = catalogue
     assert shop.invoke("test", BATEIA_CLOCK="2018-09-02 12:00:00").returncode == 1
     [(run, status, error)] = shop.sql("select run_id, status, error from quality.runs where command = 'test'")

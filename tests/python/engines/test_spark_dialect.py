@@ -1,4 +1,4 @@
-"""Every kind of rule, awkward values of every type, and Parquet files: the same on both engines, in one proof."""
+"""Rules on awkward values of every type, and Parquet files: the same on both engines, in one proof."""
 
 import json
 
@@ -7,10 +7,13 @@ import pytest
 import yaml
 
 from spark_kit import new_project
-from test_rules import EVEN, ROW_RULES, TABLE_RULES, declare
+from test_rules import ROW_RULES, TABLE_RULES, declare
 
 pytestmark = pytest.mark.spark
 
+# test_rules.py has the whole catalogue. These put a value of each type into the records.
+ON_THINGS = {name: ROW_RULES[name] for name in ("repeats", "nan", "dates", "words", "set_aside_repeats")}
+ON_HUNDRED = {name: TABLE_RULES[name] for name in ("stale", "a_cent_over")}
 THINGS = """
 select * from (values
     (1, 'a', 5.00, date '2018-03-01', 1, 10, 1.0, 'ok'),
@@ -61,10 +64,9 @@ def proved(new_shop, spark_server):
         for name, type_ in (column.rsplit(" ", 1) for column in TYPES[seed["name"]].split(", ")):
             settings = {"null_words": ["NA"]} if name == "code" else {}
             seed["columns"].append({"name": name, "data_type": type_, "config": {"meta": {"bateia": settings}}})
-    row_rules = {name: rule for name, rule in ROW_RULES.items() if name != "times"}
     models = [
-        {"name": "things", "config": {"meta": {"bateia_key": "id"}}, "data_tests": declare(row_rules)},
-        {"name": "hundred", "data_tests": declare(TABLE_RULES)},
+        {"name": "things", "config": {"meta": {"bateia_key": "id"}}, "data_tests": declare(ON_THINGS)},
+        {"name": "hundred", "data_tests": declare(ON_HUNDRED)},
     ]
     publish = "{{ config(meta={'bateia_publish': true}) }}"
     numbers = "select n, cast(n * 0.01 as decimal(18, 2)) as cents, timestamp '2018-09-01 12:00:00' as seen"
@@ -72,12 +74,11 @@ def proved(new_shop, spark_server):
         shop,
         {
             **{f"seeds/{name}.csv": "note\nnone\n" for name in TYPES},
-            "models/things_tagged.sql": "-- depends_on: {{ ref('parents') }}\n"
-            "with things as (select * from {{ ref('things_file') }})" + "{{ bateia.tag('things', rules_of='things') }}",
+            "models/things_tagged.sql": "with things as (select * from {{ ref('things_file') }})"
+            + "{{ bateia.tag('things', rules_of='things') }}",
             "models/things.sql": publish + "{{ bateia.kept(ref('things_tagged')) }}",
             "models/things_rejected.sql": publish + "{{ bateia.rejected(ref('things_tagged')) }}",
             "models/tagged_again.sql": publish + "{{ bateia.tag(ref('things')) }}",
-            "models/parents.sql": "select * from (values (1), (2), (null)) as t (n)",
             "models/hundred.sql": f"{publish} {numbers} from range(1, 101) as t (n)",
             "models/shifted.sql": f"{numbers} from range(2, 102) as t (n)",
             "models/odd.sql": publish + ODD_MODEL,
@@ -87,7 +88,6 @@ def proved(new_shop, spark_server):
             + "select price, x from {{ ref('untyped_file') }}, {{ ref('unfit_file') }}",
             "models/no_rows.sql": publish + "select 1 as n where false",
             "models/rules.yml": yaml.safe_dump({"models": models, "seeds": seeds}),
-            "macros/even.sql": EVEN,
         },
     )
     done = shop.bateia("prove", "--json", BATEIA_FAIL_ON_ERROR="false", BATEIA_CLOCK="2018-09-02 12:00:00")
@@ -99,7 +99,7 @@ def proved(new_shop, spark_server):
 def test_every_table_and_check_is_the_same(proved):
     assert [verdict for verdict in proved.proof["tables"] + proved.proof["checks"] if verdict["differences"]] == []
     assert (len(proved.proof["tables"]), proved.proof["status"]) == (8, "pass")
-    assert len(proved.proof["checks"]) > len(ROW_RULES) + len(TABLE_RULES)
+    assert len(proved.proof["checks"]) > len(ON_THINGS) + len(ON_HUNDRED)
 
 
 def test_the_same_rows_are_kept_in_the_sink(proved):

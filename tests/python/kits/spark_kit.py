@@ -60,9 +60,9 @@ def connect_server(folder, settings=None):
 
     port = free_port()
     binding = {"spark.connect.grpc.binding.address": "127.0.0.1", "spark.connect.grpc.binding.port": port}
-    options = [
-        f"--conf={name}={value}" for name, value in (local_settings(folder) | binding | (settings or {})).items()
-    ]
+    # For a few rows, compiling each expression costs more than it saves.
+    settings = local_settings(folder) | binding | {"spark.sql.codegen.factoryMode": "NO_CODEGEN"} | (settings or {})
+    options = [f"--conf={name}={value}" for name, value in settings.items()]
     main = ["--class", "org.apache.spark.sql.connect.service.SparkConnectServer"]
     with serving("spark-submit", [*main, *options, "spark-internal"], port, folder / "server.log"):
         yield f"sc://127.0.0.1:{port}"

@@ -39,6 +39,7 @@ def local_settings(folder: Path) -> dict[str, str]:
         "spark.sql.shuffle.partitions": cores,
         "spark.sql.adaptive.enabled": "false",
         "spark.sql.codegen.wholeStage": "false",
+        "spark.sql.constraintPropagation.enabled": "false",
         "spark.sql.ui.explainMode": "simple",
     }
 
