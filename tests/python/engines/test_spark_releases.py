@@ -72,7 +72,7 @@ def test_a_reader_sees_one_release_through_a_build_and_a_rollback(days):
     seen, done = [], threading.Event()
 
     def read():
-        while not done.wait(1):
+        while not done.wait(2):
             try:
                 seen.append(days.sql(BOTH))
             except Exception as error:
