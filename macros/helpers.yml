@@ -210,6 +210,7 @@ macros:
   - {name: _node_records, config: {docs: {show: false}}}
   - {name: _not_owner, config: {docs: {show: false}}}
   - {name: _now, config: {docs: {show: false}}}
+  - {name: _once, config: {docs: {show: false}}}
   - {name: _open_run, config: {docs: {show: false}}}
   - {name: _open_sink, config: {docs: {show: false}}}
   - {name: _open_warehouse, config: {docs: {show: false}}}
@@ -387,6 +388,7 @@ macros:
   - {name: default___joined, config: {docs: {show: false}}}
   - {name: default___json_object, config: {docs: {show: false}}}
   - {name: default___list, config: {docs: {show: false}}}
+  - {name: default___once, config: {docs: {show: false}}}
   - {name: default___parquet, config: {docs: {show: false}}}
   - {name: default___point_views, config: {docs: {show: false}}}
   - {name: default___prepare_engine, config: {docs: {show: false}}}
@@ -431,6 +433,7 @@ macros:
   - {name: duckdb___joined, config: {docs: {show: false}}}
   - {name: duckdb___json_object, config: {docs: {show: false}}}
   - {name: duckdb___list, config: {docs: {show: false}}}
+  - {name: duckdb___once, config: {docs: {show: false}}}
   - {name: duckdb___parquet, config: {docs: {show: false}}}
   - {name: duckdb___point_views, config: {docs: {show: false}}}
   - {name: duckdb___prepare_engine, config: {docs: {show: false}}}
@@ -478,6 +481,7 @@ macros:
   - {name: postgres___joined, config: {docs: {show: false}}}
   - {name: postgres___json_object, config: {docs: {show: false}}}
   - {name: postgres___list, config: {docs: {show: false}}}
+  - {name: postgres___once, config: {docs: {show: false}}}
   - {name: postgres___parquet, config: {docs: {show: false}}}
   - {name: postgres___point_views, config: {docs: {show: false}}}
   - {name: postgres___prepare_engine, config: {docs: {show: false}}}
@@ -523,6 +527,7 @@ macros:
   - {name: spark___joined, config: {docs: {show: false}}}
   - {name: spark___json_object, config: {docs: {show: false}}}
   - {name: spark___list, config: {docs: {show: false}}}
+  - {name: spark___once, config: {docs: {show: false}}}
   - {name: spark___parquet, config: {docs: {show: false}}}
   - {name: spark___point_views, config: {docs: {show: false}}}
   - {name: spark___prepare_engine, config: {docs: {show: false}}}
