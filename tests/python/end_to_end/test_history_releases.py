@@ -153,7 +153,10 @@ def test_plain_dbt_exports_at_publish_with_every_digit(history):
 
 
 def test_csv_keeps_a_formula_as_text(clone, tmp_path):
-    clone.write(f"update release_{clone.ids[3].replace('-', '')[:12]}.sales set note = '=cmd()', paid = -paid")
+    [(version,)] = clone.sql(
+        f"select version from quality.manifests where name = 'sales' and run_id = '{clone.ids[3]}'"
+    )
+    clone.write(f"update bateia_tables.{version} set note = '=cmd()', paid = -paid")
     text(clone, "export", tmp_path / "it's [here]", "--format", "csv")
     with (tmp_path / "it's [here]/current/published/sales.csv").open() as file:
         assert {(row["note"], row["paid"]) for row in csv.DictReader(file)} == {

@@ -94,8 +94,8 @@ def test_a_record_that_cannot_be_trusted_is_refused(tmp_path, record, change, sa
 
 
 def test_the_rows_behind_a_digest_are_shown(built, sample_build, record):
-    [(schema,)] = built.sql("select schema_name from quality.releases")
-    built.write(f"update {schema}.ledger set amount = amount + 0.01 where reason = 'payment_type_one_of'")
+    [(version,)] = built.sql("select version from quality.manifests where name = 'ledger'")
+    built.write(f"update bateia_tables.{version} set amount = amount + 0.01 where reason = 'payment_type_one_of'")
     with connect(built.warehouse) as con:
         run = read_run(con, record["run_id"])
     proof = prove_records(*saved(built.folder, record, lambda other: ledger(other).update(digest="0")))
