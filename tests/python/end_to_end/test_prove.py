@@ -62,7 +62,7 @@ def test_the_command_prints_each_verdict_and_exits_by_them(shop, record):
         (lambda run: run["datasets"].remove(ledger(run)), "missing in b.json"),
         (lambda run: sums(run).update(status="warn"), "status: pass in a.json, warn in b.json"),
         (lambda run: sums(run).update(failed_rows=1), "failed rows: 0 in a.json, 1 in b.json"),
-        (lambda run: sums(run).update(detail="0.01 read, 0.01 arrived."), "0.01 read, 0.01 arrived in b.json"),
+        (lambda run: sums(run).update(measured="0.01"), "0.01 in b.json"),
         (lambda run: run["checks"].append(sums(run)), "missing in a.json"),
     ],
 )
