@@ -22,7 +22,7 @@ CRASHING = """
 {% macro spark___transaction(statements, ending) %}
     {% for statement in statements %}
         {% do adapter.execute(statement) if not graph.get('crashed') %}
-        {% do graph.update(crashed=true) if env_var('CRASH_AFTER', 'never') in statement %}
+        {% do graph.update(crashed=true) if env_var('CRASH_AFTER', '<nothing>') in statement %}
         {% if graph.get('crashed') %}{{ exceptions.raise_compiler_error('crashed') }}{% endif %}
     {% endfor %}
 {% endmacro %}
