@@ -19,7 +19,7 @@ class Credentials(DuckDBCredentials):
 class Connections(DuckDBConnectionManager):
     TYPE = "otherdb"
 
-class Adapter(DuckDBAdapter):
+class OtherdbAdapter(DuckDBAdapter):
     ConnectionManager = Connections
 
     def list_schemas(self, database):
@@ -28,7 +28,7 @@ class Adapter(DuckDBAdapter):
     def list_relations_without_caching(self, schema):
         return []
 
-Plugin = AdapterPlugin(Adapter, Credentials, str(Path(__file__).parent))
+Plugin = AdapterPlugin(OtherdbAdapter, Credentials, str(Path(__file__).parent))
 """
 FILES = {
     "adapter/dbt/adapters/otherdb/__init__.py": ADAPTER,
