@@ -40,6 +40,7 @@ def write_project(folder: Path, models: dict[str, str], *, package: bool) -> Pat
     for name, sql in models.items():
         (folder / "models" / f"{name}.sql").write_text(sql)
     if package:
+        (folder / "packages.yml").write_text("packages: [{local: dbt_packages/bateia}]")
         (folder / "dbt_packages").mkdir()
         (folder / "dbt_packages" / "bateia").symlink_to(SCRIPTS.parent / "macros")
     return folder

@@ -121,7 +121,8 @@ def test_explain_takes_any_declared_key(history):
 
 
 def test_two_rollbacks_go_back_two_releases_and_the_export_follows(clone):
-    assert clone.json("rollback") == {"run_id": clone.ids[2], "replaced": clone.ids[3]}
+    done = clone.json("rollback")
+    assert (done["run_id"], done["replaced"], done["moved"]) == (clone.ids[2], clone.ids[3], ["extra", "lottery"])
     assert "extra" not in clone.published()
     assert answer(clone, "explain", "2")["run_id"] == clone.ids[2]
     assert clone.dbt("run-operation", "bateia.rollback", BATEIA_EXPORT_DIR="out").returncode == 0

@@ -68,8 +68,8 @@ def drop(shop, day, event):
 def replay(new_shop, data, events):
     shop = project(new_shop(), MODELS, {"daily": [rule("between", "amount", min=0)]}, SOURCES)
     control = project(new_shop(), MODELS, sources=SOURCES)
-    package = control.folder / "dbt_packages"
-    shutil.rmtree(package)
+    shutil.rmtree(control.folder / "dbt_packages")
+    (control.folder / "packages.yml").unlink()
     for each in (shop, control):
         each.write(data)
 

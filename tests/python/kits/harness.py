@@ -113,6 +113,7 @@ class Shop:
         output = {"type": "duckdb", "path": "bateia.duckdb", "threads": 2}
         basics = {
             "dbt_project.yml": "name: other\nprofile: other\nflags: {send_anonymous_usage_stats: false}\n",
+            "packages.yml": "packages: [{local: dbt_packages/bateia}]\n",
             "profiles.yml": json.dumps({"other": {"target": "dev", "outputs": {"dev": output}}}),
         }
         for path, text in (basics | files).items():

@@ -19,6 +19,7 @@ with tempfile.TemporaryDirectory() as name:
     folder = Path(name)
     (folder / "dbt_project.yml").write_text("{name: warm, profile: warm}")
     (folder / "profiles.yml").write_text("warm: {target: t, outputs: {t: {type: duckdb}}}")
+    (folder / "packages.yml").write_text("packages: [{local: dbt_packages/bateia}]")
     (folder / "dbt_packages").mkdir()
     (folder / "dbt_packages/bateia").symlink_to(Path(__file__).resolve().parents[3] / "macros")
     quiet = ["--log-level", "none", "--log-level-file", "none", "--no-send-anonymous-usage-stats"]

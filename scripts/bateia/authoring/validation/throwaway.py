@@ -45,6 +45,7 @@ def write_project(folder: Path, name: str, rules: Rules, own: Input, parents: li
     files = {
         "dbt_project.yml": _yaml({"name": PROJECT_NAME, "profile": PROJECT_NAME}),
         "profiles.yml": _yaml({PROJECT_NAME: {"target": "duckdb", "outputs": {"duckdb": output}}}),
+        "packages.yml": _yaml({"packages": [{"local": "dbt_packages/bateia"}]}),
         "macros/seed.sql": SEED_SHIM,
         "models/rules.yml": _yaml(properties),
         f"models/{name}.sql": f"{{{{ bateia.kept(ref('{name}_tagged')) }}}}",
