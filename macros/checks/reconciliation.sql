@@ -8,7 +8,8 @@
     {% elif tagger and tagger.unique_id != rule.table.unique_id %}
         {% do arrivals.append('(select * from ' ~ bateia._relation(tagger) ~ ' where _failed_rules is not null) as set_aside') %}
     {% endif %}
-    {% set input = rule.input ~ ' where (' ~ (rule.input_where or 'true') ~ '\n)' %}
+    {#- Spark would read `where (name)` as an alias with a list of columns. -#}
+    {% set input = rule.input ~ ' where 1 = 1 and (' ~ (rule.input_where or 'true') ~ '\n)' %}
     {% for column, source in rule.batch %}
         {% set source, column = bateia._column_or_sql(source), bateia._name(column) %}
         {% do conditions.append('(' ~ bateia._is_in(column, 'select ' ~ source ~ ' from ' ~ input ~ ' and ' ~ source ~ ' is not null')
@@ -33,7 +34,7 @@
             {% for column, _ in rule.key %}{{ bateia._name(column) }}, {% endfor %}
             {%- for measure in rule.measures %}null, {{ measure.here }}{{ ', ' if not loop.last }}{% endfor %}
         from {{ relation }}
-        where {{ conditions | join(' and ') }}
+        where 1 = 1 and {{ conditions | join(' and ') }}
         {%- endfor %}
     ) as sides
     {% if rule.key %}group by {{ range(1, rule.key | length + 1) | join(', ') }}{% endif %}
