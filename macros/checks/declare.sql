@@ -54,4 +54,5 @@
 
 
 {#- SQL for the rows that a rule is about. -#}
-{% macro _scope(rule) %}{{ return('(' ~ rule.where ~ '\n)' if rule.get('where') else 'true') }}{% endmacro %}
+{#- With one pair of brackets, Spark would read `where (is_open)` as an alias. -#}
+{% macro _scope(rule) %}{{ return('((' ~ rule.where ~ '\n))' if rule.get('where') else 'true') }}{% endmacro %}
