@@ -15,7 +15,8 @@
     {% set repeated = bateia._raise('concat(' ~ bateia._literal(subject ~ ' is repeated: ') ~ ', '
         ~ (bateia._literal(bateia._mask()) if execute and bateia._private_among([key]) else bateia._text(columns[0])) ~ ')') %}
     {% set unlike = bateia._raise('concat(' ~ [
-        bateia._literal(subject ~ ' is '), bateia._type_of(own), bateia._literal(', and ' ~ on ~ ' is '), bateia._type_of(given),
+        bateia._literal(subject ~ ' is '), 'upper(' ~ bateia._type_of(own) ~ ')',
+        bateia._literal(', and ' ~ on ~ ' is '), 'upper(' ~ bateia._type_of(given) ~ ')',
         "'. Convert one to the type of the other, so that no row misses unseen.'"] | join(', ') ~ ')') %}
 left join (
     select {{ columns | join(', ') }}

@@ -231,6 +231,7 @@ macros:
       - name: tolerance
         type: any
         description: "A number or percentage, or a mapping with one for `lost`, `gained` and each sum. Default: 0."
+      - {name: batch, type: "optional[any]", description: "A column. Only the values of it that the input has are compared."}
 
   - name: test_relationship
     description: |

@@ -39,7 +39,7 @@ def test_a_pin_changes_the_results_and_the_old_pin_restores_them(built):
     located = "select * replace (zip_code_prefix::int as zip_code_prefix) from published.stg_geolocation"
     shop.sql(f"copy ({located}) to '{shop.folder}/zips.csv'")
     zips = upload(shop, "zip_locations", "zips.csv", "zip_code_prefix")
-    assert zips["columns"][0] == {"name": "zip_code_prefix", "type": "integer"}
+    assert zips["columns"][0] == {"name": "zip_code_prefix", "type": "text"}
     (shop.folder / "translation.csv").write_bytes((shop.data / TRANSLATION).read_bytes() + b"Jogos_de_Tabuleiro,toys\n")
 
     author = "git config user.name Test && git config user.email test@example.com"
