@@ -459,6 +459,7 @@ macros:
   - {name: duckdb___whole_division, config: {docs: {show: false}}}
   - {name: duckdb___wide, config: {docs: {show: false}}}
   - {name: duckdb___with_lists, config: {docs: {show: false}}}
+  - {name: materialization_guarded_table_default, config: {docs: {show: false}}}
   - {name: materialization_seed_duckdb, config: {docs: {show: false}}}
   - {name: materialization_seed_postgres, config: {docs: {show: false}}}
   - {name: materialization_seed_spark, config: {docs: {show: false}}}

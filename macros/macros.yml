@@ -9,11 +9,6 @@ macros:
         type: optional[string]
         description: "The public model whose rules apply. Default: this model's own, which can set nothing aside."
 
-  - name: materialization_guarded_table_default
-    description: >
-      The materialization `guarded_table`: a table of the rows that pass its quarantine rules, with the others in
-      `<name>_rejected`.
-
   - name: kept
     description: "The whole SQL of a public model: the rows that no rule set aside."
     arguments:

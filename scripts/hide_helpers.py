@@ -10,7 +10,7 @@ def helpers_yaml() -> str:
     """An entry for each helper (`_name`), engine's version (`spark__name`) and materialization."""
     sql = "\n".join(file.read_text(encoding="utf-8") for file in MACROS.rglob("*.sql"))
     names = [name for name in re.findall(r"{%-?\s*macro (\w+)", sql) if name.startswith("_") or "__" in name]
-    for name, adapter in re.findall(r"{%-?\s*materialization (\w+), adapter='(\w+)'", sql):
+    for name, adapter in re.findall(r"{%-?\s*materialization (\w+), (?:adapter=')?(\w+)", sql):
         names.append(f"materialization_{name}_{adapter}")
     entries = "".join(f"  - {{name: {name}, config: {{docs: {{show: false}}}}}}\n" for name in sorted(names))
     return (

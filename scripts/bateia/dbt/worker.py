@@ -10,6 +10,7 @@ import signal
 import sys
 import threading
 import time
+from dataclasses import replace
 from typing import TYPE_CHECKING, BinaryIO
 
 import duckdb
@@ -80,11 +81,12 @@ def _run(opening: dict[str, str], session: Session, listener: _Listener) -> Outc
     error = "\n".join(dict.fromkeys(map(_plain, errors))) or None
     # What the macros warn of is in the record.
     warnings = tuple(dict.fromkeys(text for text in listener.said["warning"] if not text.startswith("bateia: ")))
-    run = None
+    run, amended = None, None
     try:
         if listener.run_id and error:
             # A run that bateia itself would not open, as when another has the turn, must leave the sink alone.
-            record_failure(session, listener.run_id, error, None if "bateia: " in "".join(errors) else opening)
+            columns = None if "bateia: " in "".join(errors) else opening
+            amended = record_failure(session, listener.run_id, error, columns)
         if listener.run_id or result.success:
             with session.mirror() as con:
                 run = read_run(con, listener.run_id)
@@ -92,7 +94,8 @@ def _run(opening: dict[str, str], session: Session, listener: _Listener) -> Outc
         pass
     except (BateiaError, duckdb.Error) as failure:
         return Outcome(False, error or str(failure), None, warnings)
-    return Outcome(result.success, error, run, warnings)
+    # An engine that cannot change a row has not stored it.
+    return Outcome(result.success, error, replace(run, error=amended) if run and amended else run, warnings)
 
 
 def main() -> None:

@@ -11,10 +11,10 @@ if TYPE_CHECKING:
     from bateia.engines.protocol import Session
 
 
-def record_failure(session: "Session", run_id: str, error: str, opening: dict[str, str] | None) -> None:
+def record_failure(session: "Session", run_id: str, error: str, opening: dict[str, str] | None) -> str | None:
     """Put dbt's `error` on record, unless the macros have said what ended the run.
 
-    If they left no record, one is made with the columns in `opening`, if that is given.
+    If they left no record, one is made with the columns in `opening`, if that is given. Returns the new error.
     """
     with session.mirror() as con:
         stored.refuse_newer(con, "The warehouse")
@@ -27,7 +27,7 @@ def record_failure(session: "Session", run_id: str, error: str, opening: dict[st
 
     if not run:
         if opening is None:
-            return
+            return None
         # A start hook of the project's own failed, and dbt ran no other.
         empty = json.dumps({})
         values |= {"run_id": run_id, "started_at": now, "project": "", "settings": empty, "versions": empty} | opening
@@ -35,10 +35,10 @@ def record_failure(session: "Session", run_id: str, error: str, opening: dict[st
         known = run["error"] or ""
         # The macros record a model's error themselves, in dbt's words.
         if private or " ".join(error.split()[-12:]) in " ".join(known.split()):
-            return
+            return None
         values = {"error": f"{known}\n{error}".strip()}
     elif run["status"] != "running":
-        return
+        return None
 
     values = {name: value for name, value in values.items() if name in columns}
     if run:
@@ -47,3 +47,4 @@ def record_failure(session: "Session", run_id: str, error: str, opening: dict[st
     else:
         marks = ", ".join("?" * len(values))
         session.write(f"insert into quality.runs ({', '.join(values)}) values ({marks})", list(values.values()))
+    return str(values["error"])

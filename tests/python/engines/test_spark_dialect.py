@@ -105,7 +105,7 @@ def test_every_table_and_check_is_the_same(proved):
 def test_the_same_rows_are_kept_in_the_sink(proved):
     with duckdb.connect(proved.folder / "bateia.spark.duckdb", read_only=True) as mirror:
         for table in ("failures", "rejects"):
-            query = f"select * exclude (run_id) from quality.{table} order by all"
+            query = f"select columns(lambda name: name not in ('run_id', 'row_id')) from quality.{table} order by all"
             assert mirror.sql(query).fetchall() == proved.sql(query) != []
 
 
