@@ -10,6 +10,11 @@ import spark_kit
 from harness import Shop
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("long") and not os.environ.get("BATEIA_TEST_LONG"):
+        pytest.skip("BATEIA_TEST_LONG is not set")
+
+
 @pytest.fixture(scope="session")
 def new_shop(tmp_path_factory):
     """Makes shops that share dbt's saved parse."""

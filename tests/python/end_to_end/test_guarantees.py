@@ -4,6 +4,8 @@ import csv
 import random
 from decimal import Decimal
 
+import pytest
+
 from harness import ITEMS, ORDERS, PAYMENTS
 
 FACT_MODEL = "models/marts/orders_fact_tagged.sql"
@@ -80,6 +82,7 @@ def test_a_repeated_payment_and_too_many_bad_rows_stop_the_build(built):
     assert built.published() == before
 
 
+@pytest.mark.slow
 def test_five_orders_after_sixty_need_allow_shrink(built):
     kept = {line.split(",")[0] for line in (built.data / ORDERS).read_text().splitlines()[1:6]}
     for file in (ORDERS, ITEMS, PAYMENTS, "olist_order_reviews_dataset.csv"):

@@ -5,6 +5,8 @@ import re
 import sys
 from pathlib import Path
 
+import pytest
+
 from harness import ROOT
 
 TRANSLATION = "product_category_name_translation.csv"
@@ -32,6 +34,7 @@ def test_without_pins_the_tables_come_from_the_files(sample_build):
     assert lookups(sample_build) == {"category_translation": (None, "files"), "zip_locations": (None, "files")}
 
 
+@pytest.mark.slow
 def test_a_pin_changes_the_results_and_the_old_pin_restores_them(built):
     shop, before = built, digests(built)
     shop.copy_project()
@@ -89,6 +92,8 @@ def test_zips_that_would_miss_or_collide_stop_the_build(built):
     assert failed == [("zip_code_prefix_matches", 1), ("zip_code_prefix_unique", 2)]
 
 
+@pytest.mark.slow
+@pytest.mark.long
 def test_on_the_real_data_diff_shows_the_money_that_a_translation_moves(shop, real_data):
     shop.env["BATEIA_DATA_DIR"] = str(real_data)
     shop.json("build")

@@ -3,6 +3,8 @@
 import shutil
 import sys
 
+import pytest
+
 from harness import ITEMS, PAYMENTS
 
 
@@ -31,6 +33,7 @@ def test_the_tutorial_sample(shop, outside_data):
     assert (gap["failed_rows"], gap["total_rows"]) == (4, 60)
 
 
+@pytest.mark.slow
 def test_the_real_data_whole_and_then_cut_off(shop, outside_data, real_data):
     done = shop.dbt("build", BATEIA_DATA_DIR=str(real_data))
     assert done.returncode == 0, done.stdout

@@ -62,6 +62,7 @@ def test_docs_generate_writes_nothing(released):
     assert (released.published(), released.sql("from quality.runs order by all")) == before
 
 
+@pytest.mark.slow
 def test_olist_passes_dbt_test_after_a_build_and_survives_an_empty_one(built):
     before = built.published()
     for command in (["test"], ["build", "--empty"]):

@@ -74,6 +74,7 @@ def test_a_key_of_two_columns_is_found():
     assert rules[None, "unique"] == {"columns": ["order_id", "order_item_id"]}
 
 
+@pytest.mark.slow
 def test_profiled_rules_pass_on_their_file_and_catch_what_is_planted(shop):
     write(shop.folder / "orders.csv", orders())
     shown = shop.json("profile", "orders.csv", "-o", "rules.yml")

@@ -1,6 +1,5 @@
 """Daily drops through incremental models and a snapshot, against a plain dbt that saw only the good days."""
 
-import os
 import random
 import shutil
 
@@ -110,7 +109,7 @@ def test_made_up_days(new_shop):
     replay(new_shop, MADE_UP, [*random.Random(3).sample(EVENTS, len(EVENTS)), "good"])
 
 
-@pytest.mark.skipif(not os.environ.get("BATEIA_TEST_LONG"), reason="BATEIA_TEST_LONG is not set")
+@pytest.mark.long
 def test_a_month_of_the_real_orders(new_shop, real_data):
     events = [*EVENTS, *EVENTS, *["good"] * 10]
     replay(new_shop, REAL.format(real_data), [*random.Random(1).sample(events, len(events)), "good"])

@@ -49,10 +49,13 @@ def follow(shop, wanted):
         assert first_missing(shown, done.stdout) is None, said
 
 
+@pytest.mark.slow
 def test_the_tutorial_on_the_sample(shop):
     follow(shop, lambda title: title != REAL_DATA)
 
 
+@pytest.mark.slow
+@pytest.mark.long
 def test_the_tutorial_on_the_real_data(shop, real_data):
     (shop.folder / "Downloads").mkdir()
     with zipfile.ZipFile(shop.folder / "Downloads" / "archive.zip", "w") as archive:

@@ -59,6 +59,7 @@ def test_a_bad_date_stops_the_build(shop, spark_server):
     assert '"18/02/2018 10:59" on line 2' in stops_as_on_duckdb(shop, spark_server)
 
 
+@pytest.mark.long
 def test_an_inner_join_stops_the_build(shop, spark_server):
     shop.copy_project()
     shop.edit("models/marts/orders_fact_tagged.sql", "left join items", "inner join items")
