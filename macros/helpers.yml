@@ -2,6 +2,7 @@
 macros:
   - {name: _add_earlier_builds, config: {docs: {show: false}}}
   - {name: _add_first_end_hook, config: {docs: {show: false}}}
+  - {name: _added_in, config: {docs: {show: false}}}
   - {name: _after_switch, config: {docs: {show: false}}}
   - {name: _aggregated, config: {docs: {show: false}}}
   - {name: _all_but, config: {docs: {show: false}}}
@@ -22,6 +23,7 @@ macros:
   - {name: _attempt, config: {docs: {show: false}}}
   - {name: _bad_argument, config: {docs: {show: false}}}
   - {name: _bar, config: {docs: {show: false}}}
+  - {name: _base_for, config: {docs: {show: false}}}
   - {name: _batches, config: {docs: {show: false}}}
   - {name: _before_end_hooks, config: {docs: {show: false}}}
   - {name: _blocks, config: {docs: {show: false}}}
@@ -90,6 +92,7 @@ macros:
   - {name: _examples, config: {docs: {show: false}}}
   - {name: _exceeds, config: {docs: {show: false}}}
   - {name: _existing, config: {docs: {show: false}}}
+  - {name: _extend, config: {docs: {show: false}}}
   - {name: _fail, config: {docs: {show: false}}}
   - {name: _failing_statement, config: {docs: {show: false}}}
   - {name: _failure, config: {docs: {show: false}}}
@@ -148,11 +151,13 @@ macros:
   - {name: _judge_rows, config: {docs: {show: false}}}
   - {name: _judged_relation, config: {docs: {show: false}}}
   - {name: _keep_checks, config: {docs: {show: false}}}
+  - {name: _keeps_row_order, config: {docs: {show: false}}}
   - {name: _key, config: {docs: {show: false}}}
   - {name: _key_family, config: {docs: {show: false}}}
   - {name: _known_arguments, config: {docs: {show: false}}}
   - {name: _known_code, config: {docs: {show: false}}}
   - {name: _known_columns, config: {docs: {show: false}}}
+  - {name: _known_fits, config: {docs: {show: false}}}
   - {name: _known_live, config: {docs: {show: false}}}
   - {name: _known_pins, config: {docs: {show: false}}}
   - {name: _known_plan, config: {docs: {show: false}}}
@@ -200,7 +205,6 @@ macros:
   - {name: _measure_row_count, config: {docs: {show: false}}}
   - {name: _measure_volume_change, config: {docs: {show: false}}}
   - {name: _members_for_postgres, config: {docs: {show: false}}}
-  - {name: _memo, config: {docs: {show: false}}}
   - {name: _missing, config: {docs: {show: false}}}
   - {name: _models_probed, config: {docs: {show: false}}}
   - {name: _name, config: {docs: {show: false}}}
@@ -264,6 +268,7 @@ macros:
   - {name: _records, config: {docs: {show: false}}}
   - {name: _refill, config: {docs: {show: false}}}
   - {name: _refuse, config: {docs: {show: false}}}
+  - {name: _refuse_misfit, config: {docs: {show: false}}}
   - {name: _refuse_pattern, config: {docs: {show: false}}}
   - {name: _reject_contents, config: {docs: {show: false}}}
   - {name: _rejects_view, config: {docs: {show: false}}}
@@ -271,6 +276,7 @@ macros:
   - {name: _release, config: {docs: {show: false}}}
   - {name: _release_event, config: {docs: {show: false}}}
   - {name: _release_schema, config: {docs: {show: false}}}
+  - {name: _repeats, config: {docs: {show: false}}}
   - {name: _require, config: {docs: {show: false}}}
   - {name: _require_engine, config: {docs: {show: false}}}
   - {name: _require_fit, config: {docs: {show: false}}}
@@ -357,6 +363,7 @@ macros:
   - {name: _value_fits, config: {docs: {show: false}}}
   - {name: _value_list, config: {docs: {show: false}}}
   - {name: _verdict, config: {docs: {show: false}}}
+  - {name: _version_facts, config: {docs: {show: false}}}
   - {name: _versions, config: {docs: {show: false}}}
   - {name: _waived, config: {docs: {show: false}}}
   - {name: _waiver_checks, config: {docs: {show: false}}}
@@ -387,6 +394,7 @@ macros:
   - {name: default___join_on, config: {docs: {show: false}}}
   - {name: default___joined, config: {docs: {show: false}}}
   - {name: default___json_object, config: {docs: {show: false}}}
+  - {name: default___keeps_row_order, config: {docs: {show: false}}}
   - {name: default___list, config: {docs: {show: false}}}
   - {name: default___once, config: {docs: {show: false}}}
   - {name: default___parquet, config: {docs: {show: false}}}
@@ -432,6 +440,7 @@ macros:
   - {name: duckdb___join_on, config: {docs: {show: false}}}
   - {name: duckdb___joined, config: {docs: {show: false}}}
   - {name: duckdb___json_object, config: {docs: {show: false}}}
+  - {name: duckdb___keeps_row_order, config: {docs: {show: false}}}
   - {name: duckdb___list, config: {docs: {show: false}}}
   - {name: duckdb___once, config: {docs: {show: false}}}
   - {name: duckdb___parquet, config: {docs: {show: false}}}
@@ -481,6 +490,7 @@ macros:
   - {name: postgres___join_on, config: {docs: {show: false}}}
   - {name: postgres___joined, config: {docs: {show: false}}}
   - {name: postgres___json_object, config: {docs: {show: false}}}
+  - {name: postgres___keeps_row_order, config: {docs: {show: false}}}
   - {name: postgres___list, config: {docs: {show: false}}}
   - {name: postgres___once, config: {docs: {show: false}}}
   - {name: postgres___parquet, config: {docs: {show: false}}}
@@ -527,6 +537,7 @@ macros:
   - {name: spark___join_on, config: {docs: {show: false}}}
   - {name: spark___joined, config: {docs: {show: false}}}
   - {name: spark___json_object, config: {docs: {show: false}}}
+  - {name: spark___keeps_row_order, config: {docs: {show: false}}}
   - {name: spark___list, config: {docs: {show: false}}}
   - {name: spark___once, config: {docs: {show: false}}}
   - {name: spark___parquet, config: {docs: {show: false}}}

@@ -1,7 +1,16 @@
 {#- Refuses a rule that cannot mean what it says on this table. An engine would read a missing column `user` as a
     function, and compare text with a date letter by letter. -#}
 {% macro _require_fit(rule, relation) %}
-    {% set subject, columns = 'The rule ' ~ rule.name ~ ' on ' ~ rule.table.name, bateia._columns(relation) %}
+    {% set columns = bateia._columns(relation) %}
+    {% set others = bateia._columns(bateia._relation(rule.parent)) if 'field' in rule else columns %}
+    {% if bateia._known_fits().get(rule.id) == (columns, others) %}{{ return('') }}{% endif %}
+    {% do bateia._refuse_misfit(rule, columns, others) %}
+    {% do bateia._known_fits().update({rule.id: (columns, others)}) %}
+{% endmacro %}
+
+
+{% macro _refuse_misfit(rule, columns, others) %}
+    {% set subject = 'The rule ' ~ rule.name ~ ' on ' ~ rule.table.name %}
     {#- A rule of the user's own may be declared on an expression. -#}
     {% set names = [] %}
     {% for name in rule.columns + rule.get('shown', []) + rule.get('needs', []) if modules.re.fullmatch('[\\w ]+', name) or name in columns %}
@@ -26,7 +35,6 @@
         {% endfor %}
     {% endfor %}
 
-    {% set others = bateia._columns(bateia._relation(rule.parent)) if 'field' in rule else columns %}
     {% for other in bateia._spelled([rule.field] if 'field' in rule else rule.get('shown', []), others, subject)
         if sort and bateia._type_sort(others[other]) not in [sort, none] %}
         {% do bateia._refuse(opening ~ other ~ ', which is ' ~ others[other] ~ '. Cast one to the type of the other.') %}

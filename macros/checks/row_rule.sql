@@ -69,10 +69,11 @@
         {% do bateia._require_fit(rule, relation) %}
         {% do waived.update({rule.id: bateia._waiver_states(rule, relation)}) %}
         {% set broken, scoped, kept = '_broken_' ~ loop.index, '_scoped_' ~ loop.index, '_kept_' ~ loop.index %}
-        {% do flags.extend([bateia._broken(rule, relation, true) ~ ' as ' ~ broken, bateia._scope(rule) ~ ' as ' ~ scoped,
+        {% set repeats = bateia._repeats(rule, relation) if 'grouped_by' in rule else none %}
+        {% do flags.extend([('false' if repeats else bateia._broken(rule, relation, true)) ~ ' as ' ~ broken, bateia._scope(rule) ~ ' as ' ~ scoped,
             ('_failed_rules is null' if rule.action == 'quarantine' else 'false') ~ ' as ' ~ kept]) %}
         {% for condition in [broken, scoped, broken ~ ' and ' ~ kept] %}
-            {% do counts.append('count(case when ' ~ condition ~ ' then 1 end) as count_' ~ counts | length) %}
+            {% do counts.append((repeats if repeats and loop.first else 'count(case when ' ~ condition ~ ' then 1 end)') ~ ' as count_' ~ counts | length) %}
         {% endfor %}
     {% endfor %}
     {% set found = bateia._query('select ' ~ counts | join(', ') ~ '\nfrom (select ' ~ flags | join(',\n') ~ '\nfrom ' ~ relation ~ ') as flagged')[0] %}

@@ -77,6 +77,9 @@
 {#- The rows of a source that is a stored table, if the catalogue tells them for free. -#}
 {% macro _stored_rows(node) %}{{ return(adapter.dispatch('_stored_rows', 'bateia')(node)) }}{% endmacro %}
 
+{#- Whether a table gives its rows in the order that they were added. Only speed depends on it. -#}
+{% macro _keeps_row_order() %}{{ return(adapter.dispatch('_keeps_row_order', 'bateia')()) }}{% endmacro %}
+
 {#- The body of a common table expression that many later ones read. `steps` are those before it. -#}
 {% macro _once(query, steps=none) %}{{ return(adapter.dispatch('_once', 'bateia')(query, steps)) }}{% endmacro %}
 

@@ -1,9 +1,9 @@
-{#- Runs a statement that is harmless to repeat, and returns its rows. Once the end hook has frozen a relation,
+{#- Runs a statement that is harmless to repeat, and returns its rows, if it has any. Once the end hook has frozen a relation,
     it is the frozen one that is read. -#}
 {% macro _query(sql) %}
     {% set sql = bateia._frozen(sql) %}
     {% do bateia._step().update({'query': sql, 'statements': none}) %}
-    {{ return(adapter.execute(sql, fetch=true)[1]) }}
+    {{ return(adapter.execute(sql, fetch=not sql.startswith(('create ', 'drop ')))[1]) }}
 {% endmacro %}
 
 

@@ -89,6 +89,8 @@
     {% set relation = bateia._in(schema, node.alias) %}
     {% do bateia._query('create ' ~ kind ~ ' ' ~ relation ~ ' as select * from ' ~ rows) %}
     {% do bateia._stand_ins().update({node.relation_name: relation}) %}
+    {% set known = bateia._known_columns() %}
+    {% do known.update({relation: known[rows]} if kind == 'view' and rows in known else {}) %}
 {% endmacro %}
 
 

@@ -26,9 +26,12 @@
     {% endfor %}
     {% do bateia._atomically(statements) %}
 
-    {% set wanted, statements = bateia._query(bateia._wanted_versions(keep)) | map('first') | list, [] %}
-    {% for version in bateia._tables(bateia._store()) if version not in wanted and modules.re.fullmatch('.*_[0-9a-f]{12}_[0-9]+', version) %}
-        {% do statements.append('drop table ' ~ bateia._in(bateia._store(), version)) %}
+    {% set stored, wanted, statements = bateia._tables(bateia._store()), {}, [] %}
+    {% for version, base in bateia._query(bateia._wanted_versions(keep)) %}
+        {% do wanted.update(dict.fromkeys([version] + ([base, bateia._added_in(version)] if base else []))) %}
+    {% endfor %}
+    {% for version in stored if version not in wanted and modules.re.fullmatch('.*_[0-9a-f]{12}_[0-9]+', version) %}
+        {% do statements.append('drop ' ~ ('view ' if bateia._added_in(version) in stored else 'table ') ~ bateia._in(bateia._store(), version)) %}
     {% endfor %}
     {% do bateia._atomically(statements) %}
 {% endmacro %}
@@ -59,9 +62,9 @@
         from quality.states
     )
 
-    select manifests.version from quality.manifests as manifests inner join kept on manifests.run_id = kept.run_id
+    select manifests.version, manifests.base from quality.manifests as manifests inner join kept on manifests.run_id = kept.run_id
     union
-    select version
+    select version, base
     from marks
     where
         sequence = trusted

@@ -11,9 +11,21 @@
         'passes': 'case when ' ~ names | join(' is not null and ') ~ ' is not null then '
             ~ 'count(case when <scope> then 1 end) over (partition by ' ~ names | join(', ') ~ ') <= 1<or_first> end',
         'slot': 'scope',
+        'grouped_by': names,
         'expects': key | join(' with ') ~ ' must not repeat',
     }) }}
 {% endtest %}
+
+
+{#- SQL for the number of rows that break a `unique` rule, where it is enough to group them, which takes a third of the
+    time of flagging each. Otherwise none. -#}
+{% macro _repeats(rule, relation) %}
+    {% set tagger = bateia._project().tagger.get(rule.table.unique_id) %}
+    {% if rule.where or rule.action == 'quarantine' or rule.nulls == 'fail' or rule.get('waivers')
+        or tagger and bateia._quarantining_seeds(tagger) %}{{ return(none) }}{% endif %}
+    {{ return('(select coalesce(sum(_copies), 0) from (select count(*) as _copies from ' ~ relation ~ ' where '
+        ~ rule.grouped_by | join(' is not null and ') ~ ' is not null group by ' ~ rule.grouped_by | join(', ') ~ ' having count(*) > 1) as repeated)') }}
+{% endmacro %}
 
 
 {#- In a growing history, a repeated key sets only the newcomers aside. This is SQL for "or it is the row that the

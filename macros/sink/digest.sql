@@ -1,8 +1,9 @@
 {#- A table's `rows` and, from the same scan, the hashes that are `wanted`. Neither depends on the order of the rows.
       fingerprint  covers every value, column, type and the columns' order. Equal fingerprints mean equal tables.
       digest       is the same on every engine. It covers the names and values of `_failed_rules` and of the columns
-                   with no leading underscore, or of all with `whole`, and decides nothing. -#}
-{% macro _hashes(rows, wanted, whole=false) %}
+                   with no leading underscore, or of all with `whole`, and decides nothing.
+    Each is made from `sums` over the rows. So with `after`, an earlier answer, they are those of its rows and these together. -#}
+{% macro _hashes(rows, wanted, whole=false, after=none) %}
     {% set columns, names, cells = bateia._columns(rows), [], [] %}
     {% for name in columns | sort if 'digest' in wanted and (whole or not name.startswith('_') or name == '_failed_rules') %}
         {% do names.append(name) %}
@@ -12,11 +13,14 @@
     {% for hash in wanted %}{% do texts.append(bateia._cells(cells) if hash == 'digest' else bateia._exact_row(columns)) %}{% endfor %}
 
     {% set row = bateia._query(bateia._hash_totals(texts, rows))[0] %}
-    {% set found = {'rows': row[0] | int} %}
+    {% set found, sums = {'rows': row[0] | int + (after.rows | int if after else 0)}, {} %}
     {% for hash in wanted %}
-        {% do found.update({hash: local_md5(heads[hash] ~ ' ' ~ found.rows ~ (' ' ~ row[loop.index] if found.rows else ''))}) %}
+        {% set halves = (row[loop.index] or '').split() | map('int') | list %}
+        {% set halves = zip(halves, fromjson(after.sums)[hash]) | map('sum') | list if after else halves %}
+        {% do sums.update({hash: halves}) %}
+        {% do found.update({hash: local_md5(([heads[hash], found.rows] + halves) | join(' '))}) %}
     {% endfor %}
-    {{ return(found) }}
+    {{ return(dict(found, sums=tojson(sums))) }}
 {% endmacro %}
 
 

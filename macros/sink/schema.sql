@@ -19,9 +19,10 @@
         'reject_rows': 'row_id:bigint row_key key_json row_data',
         'reject_totals': 'run_id table_name failed_rules rows:bigint amount:decimal(38,2)',
         'releases': 'sequence:bigint happened_at:timestamp event run_id schema_name published_schema',
-        'manifests': 'run_id node_id name role relation version fingerprint digest rows:bigint built_by',
+        'manifests': 'run_id node_id name role relation version fingerprint digest rows:bigint built_by sums base',
         'parts': 'run_id part:int status tables reason selector',
-        'states': 'sequence:bigint happened_at:timestamp run_id node_id relation event version fingerprint digest rows:bigint batches',
+        'states': 'sequence:bigint happened_at:timestamp run_id node_id relation event version fingerprint digest rows:bigint batches
+            sums base',
         'holds': 'happened_at:timestamp published_schema event user_name',
     }.items() %}
         {% set types = {} %}

@@ -19,7 +19,7 @@
         select *
         from (
             select
-                relation, sequence, event, version, fingerprint, digest, states.rows, batches,
+                relation, sequence, event, version, fingerprint, digest, states.rows, sums, base, batches,
                 max(case when event in ('baseline', 'accepted', 'rolled_back') then sequence end) over (partition by relation) as trusted
             from quality.states as states
         ) as marks
@@ -39,9 +39,9 @@
 
 {#- A row of the log. `frozen` is a version, as `_freeze` or an earlier mark gives it. -#}
 {% macro _mark(node, event, batches, frozen={}) %}
-    {{ return({'node_id': node.unique_id, 'relation': bateia._place(node), 'event': event, 'batches': tojson(batches),
-        'version': frozen.get('version'), 'fingerprint': frozen.get('fingerprint'), 'digest': frozen.get('digest'),
-        'rows': frozen.rows | int if frozen.get('version') else none}) }}
+    {% set mark = {'node_id': node.unique_id, 'relation': bateia._place(node), 'event': event, 'batches': tojson(batches)} %}
+    {% for fact in bateia._version_facts() %}{% do mark.update({fact: frozen.get(fact)}) %}{% endfor %}
+    {{ return(dict(mark, rows=frozen.rows | int if frozen.get('version') else none)) }}
 {% endmacro %}
 
 

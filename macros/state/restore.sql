@@ -23,6 +23,8 @@
         {% do marks.append(bateia._mark(node, 'trying' if trial or node.unique_id in tainted else 'changing', fromjson(marks[0].batches) if marks else log.batches)) %}
         {% do bateia._atomically([bateia._insert_marks(marks)]) %}
     {% endfor %}
+    {#- The build may change their columns. -#}
+    {% do bateia._known_columns().clear() %}
 {% endmacro %}
 
 

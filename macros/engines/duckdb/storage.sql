@@ -62,6 +62,8 @@
 
 {% macro duckdb___unrestorable(node) %}{{ return(none) }}{% endmacro %}
 
+{% macro duckdb___keeps_row_order() %}{{ return(true) }}{% endmacro %}
+
 {% macro duckdb___once(query, steps) %}{{ return(query) }}{% endmacro %}
 
 {% macro duckdb___refill(table, other) %}

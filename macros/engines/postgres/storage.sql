@@ -11,6 +11,8 @@
 {% endmacro %}
 
 
+{% macro postgres___keeps_row_order() %}{{ return(false) }}{% endmacro %}
+
 {% macro postgres___has_transactions() %}{{ return(true) }}{% endmacro %}
 
 {#- No statement waits long for a lock, and those that are only tried again, to show their error, do not wait for

@@ -33,6 +33,8 @@
 
 {% macro spark___end_turn() %}{% do bateia._drop_scratch() %}{% endmacro %}
 
+{% macro spark___keeps_row_order() %}{{ return(false) }}{% endmacro %}
+
 {% macro spark___has_transactions() %}{{ return(false) }}{% endmacro %}
 
 {#- Each statement is whole or absent, and callers order them so that a crash between two harms nothing. -#}

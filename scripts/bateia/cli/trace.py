@@ -97,6 +97,7 @@ def _datasets(found: Trace) -> list[Section]:
     forms = [f"{d.name}: {'; '.join(d.form['adapted'])}" for d in inputs if d.form and d.form.get("adapted")]
     if reused := [d.name for d in inputs if d.form and d.form.get("reused")]:
         forms.append(f"Unchanged, and so not parsed again: {', '.join(reused)}.")
+    shared = [d.name for d in outputs if d.form and d.form.get("reused")]
     carried = [d.name for d in outputs if d.built_by != found.run_id]
     unbuilt = [node.name for node in found.nodes if node.kind != "test" and node.status != "success"]
     return [
@@ -122,7 +123,11 @@ def _datasets(found: Trace) -> list[Section]:
             [(d.name, d.rows, _short(d.digest)) for d in outputs if d.name not in carried],
             [
                 f"{words}: {', '.join(names)}."
-                for words, names in (("Not built", unbuilt), ("Carried over", carried))
+                for words, names in (
+                    ("Not built", unbuilt),
+                    ("Carried over", carried),
+                    ("Unchanged, and so not copied again", shared),
+                )
                 if names
             ],
         ),

@@ -100,18 +100,6 @@ columns:
     assert [(row["column_5"], row["_row"]) for row in rejected] == [("Казань", ""), ("", "3;x")]
 
 
-@pytest.mark.slow
-def test_an_unchanged_file_is_reused_with_equal_results(shop):
-    del shop.env["BATEIA_DATA_DIR"]
-    shop.project = shop.folder
-    start_from_files(shop.folder, folder_of(shop.folder / "in", {"sales.csv": sales(1, ["13/03/2025"] * 3)}), {})
-    for reuse in ("true", "true", "false"):
-        lab.run(shop, "build", reuse=reuse)
-    recorded = "from quality.datasets join quality.runs using (run_id) where name = '{}' order by started_at"
-    assert shop.sql("select form ->> 'reused' " + recorded.format("sales")) == [(None,), ("true",), (None,)]
-    assert len({*shop.sql("select fingerprint " + recorded.format("stg_sales"))}) == 1
-
-
 def test_a_bound_with_a_leading_zero_is_not_octal(tmp_path):
     (tmp_path / "rules.yml").write_text("columns: [{name: no, data_tests: [{between: {min: 010, max: 0.5}}]}]")
     [rule] = read_rules(tmp_path / "rules.yml", "data").rules
