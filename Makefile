@@ -3,7 +3,7 @@ BASE ?= main
 PORT ?= 8080
 BIN := .venv/bin
 
-.PHONY: setup build lint lint-sql test test-slow test-gx test-install test-postgres test-spark bench bench-projects docs pr-check
+.PHONY: setup build lint lint-sql test test-slow test-gx test-install test-postgres test-spark bench docs pr-check
 
 setup: .venv/installed
 
@@ -46,12 +46,9 @@ test-gx: setup .venv-gx/installed
 test-install: setup
 	$(BIN)/pytest -m install -n 2 --dist loadfile tests/python/end_to_end/test_install.py tests/python/end_to_end/test_package.py
 
-# For example: make bench ARGS='--orders 1000000', or ARGS='--data-dir ~/Downloads/olist --postgres'.
+# Runs every case, or some: make bench ARGS='once ten --data-dir ~/Downloads/olist'.
 bench: setup
 	$(BIN)/python scripts/benchmark.py $(ARGS)
-
-bench-projects: setup
-	$(BIN)/python scripts/benchmark_projects.py
 
 # Starts a server of its own from the installed initdb and pg_ctl, unless PGHOST names one and a superuser.
 test-postgres: setup

@@ -64,12 +64,14 @@ def test_next_months_files_are_read_as_the_first_were(shop):
     shop.edit("seeds/contracts.yml", "inferred: true", "inferred: true, action: quarantine, fail_above: 1")
     shop.edit("models/staging/sales_tagged.sql", "_source_file,", "_source_file, _bad_values,")
 
-    folder_of(folder, {"sales_2025-04-02.csv": sales(1, ["02/04/2025"], "02134", "4.95") + "2,too,short\n"})
-    lab.run(shop, "build")
+    april = sales(1, ["02/04/2025"], "02134", "4.95") + "2,too,мало\n"
+    (folder / "sales_2025-04-02.csv").write_text(april, encoding="cp1251")
+    shop.json("build", "--encoding", "cp1251")
+    shop.env["BATEIA_ENCODING"] = "cp1251"
     assert shop.sql("select day, zip, fee, _source_file, _source_line from published.stg_sales where sale_id = 1") == [
         (date(2025, 4, 2), "02134", Decimal("4.95"), "sales_2025-04-02.csv", 2)
     ]
-    assert shop.sql("select _source_line, _bad_values from published.sales_rejected") == [(3, '{"_row":"2,too,short"}')]
+    assert shop.sql("select _source_line, _bad_values from published.sales_rejected") == [(3, '{"_row":"2,too,мало"}')]
     assert "sales_2025-03-14.csv" in shop.bateia("trace").stdout
 
     for name in files:

@@ -102,9 +102,9 @@ def bucket(files):
     return name
 
 
-def load(folder):
+def load(folder, file=None):
     columns = [{"name": "n", "type": "integer"}]
-    settings = {"file": None, "forbid_extra_columns": False, "date_order": None, "decimal_mark": None}
+    settings = {"file": file, "forbid_extra_columns": False, "date_order": None, "decimal_mark": None}
     return seeds.load_seed(duckdb.connect(), "loaded", folder=folder, name="numbers", columns=columns, **settings)
 
 
@@ -137,6 +137,17 @@ def test_a_missing_key_is_a_fault_that_gives_the_address_and_the_nearest_name(fi
     files.pipe({f"{bucket}/in/number.csv": b"n\n1\n", f"{bucket}/in/deeper/numbers.csv": b"n\n1\n"})
     [fault] = load(f"s3://{bucket}/in")["faults"]
     assert f'numbers.csv is missing from s3://{bucket}/in. The nearest name there is "number.csv"' in fault["message"]
+
+
+def test_a_pattern_reads_each_matching_object_in_its_own_form(files, bucket):
+    objects = {"day_1.csv": b"n\n1\n", "DAY_2.csv": b"x;n\r\na;2\r\nb;3\r\n", "other.csv": b"n\nbad\n"}
+    files.pipe({f"{bucket}/in/{name}": content for name, content in objects.items()})
+    report = load(f"s3://{bucket}/in", "day_*.csv")
+    assert (report["rows"], report["faults"]) == (3, [])
+    assert {file["path"]: file["rows"] for file in report["form"]["files"]} == {
+        f"s3://{bucket}/in/day_1.csv": 1,
+        f"s3://{bucket}/in/DAY_2.csv": 2,
+    }
 
 
 def test_a_zip_and_a_bucket_root_are_read(files, bucket, tmp_path):

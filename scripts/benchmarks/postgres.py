@@ -1,19 +1,18 @@
 """The yardstick on PostgreSQL: the files sent with a bare COPY, and the same models under plain dbt with no checks.
 
-Run as a program, in a folder that `write_project` has filled, it does one such build of the files in a folder.
+Run as a program, in a folder that `write_project` has filled, it does one such build of the files in BATEIA_DATA_DIR.
 """
 
 import csv
 import os
 import shutil
-import sys
 from pathlib import Path
 
 import yaml
 
 from bateia.core import sql
+from benchmarks.measuring import DBT, ROOT
 
-ROOT = Path(__file__).resolve().parents[1]
 PROJECT = """
 name: bateia
 profile: bateia
@@ -68,9 +67,8 @@ def build(data: Path) -> None:
                 empty_is_null = f"force_null ({', '.join(map(sql.name, header))})"
                 cursor.copy_expert(f"copy files.{name} from stdin (format csv, freeze, {empty_is_null})", file, 2**20)
                 cursor.execute(f"analyze files.{name}")
-    dbt = str(Path(sys.executable).with_name("dbt"))
-    os.execv(dbt, [dbt, "run", "--target", "postgres"])
+    os.execv(DBT, [DBT, "run", "--target", "postgres"])
 
 
 if __name__ == "__main__":
-    build(Path(sys.argv[1]))
+    build(Path(os.environ["BATEIA_DATA_DIR"]))
