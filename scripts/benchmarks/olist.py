@@ -8,6 +8,7 @@ from pathlib import Path
 import duckdb
 
 from bateia.cli import output
+from bateia.core import sql
 from bateia.dbt.project import find_project
 from benchmarks import postgres
 from benchmarks.measuring import DBT, ROOT, Cost, measure, print_rounds
@@ -37,7 +38,8 @@ def multiply(source: Path, data: Path, copies: int) -> None:
     for file in source.glob("olist_*.csv") if copies > 1 else []:
         rows = duckdb.read_csv(str(file), all_varchar=True)
         cells = ", ".join(f"{CHANGED.get(name, '{0}').format(name)} as {name}" for name in rows.columns)
-        duckdb.sql(f"select {cells} from rows, range({copies}) as copies (copy)").write_csv(str(data / file.name))
+        copied = f"select {cells} from rows, range({copies}) as copies (copy)"
+        duckdb.execute(f"copy ({copied}) to {sql.literal(str(data / file.name))}")
 
 
 def on_duckdb(folder: Path, source: Path, copies: int, repeat: int) -> None:
