@@ -250,6 +250,7 @@ macros:
   - {name: _python, config: {docs: {show: false}}}
   - {name: _quarantining_seeds, config: {docs: {show: false}}}
   - {name: _query, config: {docs: {show: false}}}
+  - {name: _query_unsized, config: {docs: {show: false}}}
   - {name: _quoted, config: {docs: {show: false}}}
   - {name: _raise, config: {docs: {show: false}}}
   - {name: _reach, config: {docs: {show: false}}}
@@ -400,6 +401,7 @@ macros:
   - {name: default___parquet, config: {docs: {show: false}}}
   - {name: default___point_views, config: {docs: {show: false}}}
   - {name: default___prepare_engine, config: {docs: {show: false}}}
+  - {name: default___query_unsized, config: {docs: {show: false}}}
   - {name: default___quoted, config: {docs: {show: false}}}
   - {name: default___raise, config: {docs: {show: false}}}
   - {name: default___reads_in_place, config: {docs: {show: false}}}
@@ -446,6 +448,7 @@ macros:
   - {name: duckdb___parquet, config: {docs: {show: false}}}
   - {name: duckdb___point_views, config: {docs: {show: false}}}
   - {name: duckdb___prepare_engine, config: {docs: {show: false}}}
+  - {name: duckdb___query_unsized, config: {docs: {show: false}}}
   - {name: duckdb___quoted, config: {docs: {show: false}}}
   - {name: duckdb___raise, config: {docs: {show: false}}}
   - {name: duckdb___reads_in_place, config: {docs: {show: false}}}
@@ -496,6 +499,7 @@ macros:
   - {name: postgres___parquet, config: {docs: {show: false}}}
   - {name: postgres___point_views, config: {docs: {show: false}}}
   - {name: postgres___prepare_engine, config: {docs: {show: false}}}
+  - {name: postgres___query_unsized, config: {docs: {show: false}}}
   - {name: postgres___quoted, config: {docs: {show: false}}}
   - {name: postgres___raise, config: {docs: {show: false}}}
   - {name: postgres___reads_in_place, config: {docs: {show: false}}}
@@ -543,6 +547,7 @@ macros:
   - {name: spark___parquet, config: {docs: {show: false}}}
   - {name: spark___point_views, config: {docs: {show: false}}}
   - {name: spark___prepare_engine, config: {docs: {show: false}}}
+  - {name: spark___query_unsized, config: {docs: {show: false}}}
   - {name: spark___quoted, config: {docs: {show: false}}}
   - {name: spark___raise, config: {docs: {show: false}}}
   - {name: spark___reads_in_place, config: {docs: {show: false}}}

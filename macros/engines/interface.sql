@@ -83,6 +83,9 @@
 {#- The body of a common table expression that many later ones read. `steps` are those before it. -#}
 {% macro _once(query, steps=none) %}{{ return(adapter.dispatch('_once', 'bateia')(query, steps)) }}{% endmacro %}
 
+{#- `_query`, for a query over steps whose size a planner cannot estimate. Only speed depends on it. -#}
+{% macro _query_unsized(sql) %}{{ return(adapter.dispatch('_query_unsized', 'bateia')(sql)) }}{% endmacro %}
+
 {#- A select over a JSON array of objects, with the given columns and types. -#}
 {% macro _rows_from_json(json, columns) %}{{ return(adapter.dispatch('_rows_from_json', 'bateia')(json, columns)) }}{% endmacro %}
 

@@ -63,4 +63,5 @@
 {% macro default___unrestorable() %}{{ return(bateia._require_engine(varargs)) }}{% endmacro %}
 {% macro default___reads_in_place() %}{{ return(bateia._require_engine(varargs)) }}{% endmacro %}
 {% macro default___keeps_row_order() %}{{ return(bateia._require_engine(varargs)) }}{% endmacro %}
+{% macro default___query_unsized() %}{{ return(bateia._require_engine(varargs)) }}{% endmacro %}
 {% macro default___once() %}{{ return(bateia._require_engine(varargs)) }}{% endmacro %}

@@ -25,7 +25,8 @@
 {% macro _measure_anomaly(rule, rows) %}
     {% set end, size = bateia._anomaly_end(rule), bateia._anomaly_period(rule.period) %}
     {% set drawn = [[rule.periods, 60] | max, 366] | min %}
-    {% set flagged = bateia._anomaly_points(rule, rows, end, rule.periods, 'outside or place = 1') %}
+    {% set draws_judged = drawn == rule.periods and not rule.by %}
+    {% set flagged = bateia._anomaly_points(rule, rows, end, rule.periods, 'true' if draws_judged else 'outside or place = 1') %}
     {% if not flagged %}
         {{ return([bateia._check(rule, 'skipped', {'detail': 'Too little history to judge the ' ~ rule.title ~ ' before '
             ~ bateia._anomaly_label(rule, end, 0) ~ ': it takes ' ~ size.least * size.hours // 168 ~ ' weeks with rows among the '
@@ -42,7 +43,7 @@
             'row_data': tojson(dict(key, figure=point.figure, expected_from=point.low, expected_to=point.high))}) %}
     {% endfor %}
     {% set band = [] %}
-    {% for point in bateia._anomaly_points(rule, rows, end, drawn, 'true', first.grp) | sort(attribute='period') %}
+    {% for point in (flagged if draws_judged else bateia._anomaly_points(rule, rows, end, drawn, 'true', first.grp)) | sort(attribute='period') %}
         {% do band.append([point.period, point.figure, point.low, point.high, point.outside, point.ago <= rule.periods]) %}
     {% endfor %}
     {% set finding = 'The ' ~ rule.title ~ ' left the expected range in ' ~ bateia._figure(first.flagged) ~ ' of '
@@ -70,14 +71,14 @@
         ) as ranked
         where {{ condition }} order by place limit 1000
     {% endset %}
-    {% set points = bateia._records(sql) %}
-    {% for point in points %}
+    {% set points = [] %}
+    {% for point in bateia._query_unsized(sql) %}
         {% set low, high = point.low | float, point.high | float %}
         {% set low, high = (low | round(0, 'ceil'), high | round(0, 'floor')) if rule.measure == 'rows' else (low, high) %}
         {#- The ends get three digits of the band's width, and the figure its cents as well. -#}
         {% set digits = [2 - '{:e}'.format(high - low).split('e')[1] | int, 0] | max %}
-        {% do point.update({
-            'period': bateia._anomaly_label(rule, end, point.ago | int), 'ago': point.ago | int, 'outside': true if point.outside else false,
+        {% do points.append({
+            'grp': point.grp, 'period': bateia._anomaly_label(rule, end, point.ago | int), 'ago': point.ago | int, 'outside': true if point.outside else false,
             'judged': point.judged | int, 'flagged': point.flagged | int, 'figure': bateia._rounded(point.figure | float, digits + 2),
             'low': bateia._rounded(low, digits), 'high': bateia._rounded(high, digits)}) %}
     {% endfor %}

@@ -66,6 +66,8 @@
 
 {% macro duckdb___once(query, steps) %}{{ return(query) }}{% endmacro %}
 
+{% macro duckdb___query_unsized(sql) %}{{ return(bateia._query(sql)) }}{% endmacro %}
+
 {% macro duckdb___refill(table, other) %}
     {{ return(['delete from ' ~ table, 'insert into ' ~ table ~ ' select * from ' ~ other]) }}
 {% endmacro %}

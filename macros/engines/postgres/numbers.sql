@@ -31,7 +31,8 @@
 {% endmacro %}
 
 
-{#- There is no unsigned integer, so each byte is summed alone. `offset 0` has each hash taken once. -#}
+{#- There is no unsigned integer, so each byte is summed alone. A function in `from` is called once for each
+    row, and lets the rows be shared among workers. -#}
 {% macro postgres___hash_totals(texts, rows) %}
     select
         count(*)
@@ -43,9 +44,8 @@
             {%- endfor %}
         ) as total_{{ loop.index }}
         {%- endfor %}
-    from (
-        select {% for text in texts %}{{ ', ' if not loop.first }}decode(md5({{ text }}), 'hex') as hash_{{ loop.index }}{% endfor %}
-        from {{ rows }}
-        offset 0
-    ) as hashed
+    from (select {% for text in texts %}{{ ', ' if not loop.first }}{{ text }} as text_{{ loop.index }}{% endfor %} from {{ rows }}) as texts
+    {%- for text in texts %}
+    cross join decode(md5(text_{{ loop.index }}), 'hex') as hash_{{ loop.index }}
+    {%- endfor %}
 {% endmacro %}

@@ -65,4 +65,17 @@
 
 {% macro postgres___once(query, steps) %}{{ return(query) }}{% endmacro %}
 
+{#- The planner guesses 200 groups for a union, and one row for a join of steps. Each of these then makes a plan that
+    takes two to four times as long as sorting. They are put back, since the transaction may go on. -#}
+{% macro postgres___query_unsized(sql) %}
+    {% set plain, usual = [], [] %}
+    {% for setting in ['jit', 'enable_hashagg', 'enable_nestloop', 'max_parallel_workers_per_gather'] %}
+        {% do plain.append('set local ' ~ setting ~ ' to 0') %}
+        {% do usual.append('set local ' ~ setting ~ ' to default') %}
+    {% endfor %}
+    {% set rows = bateia._query((plain + [sql]) | join(';\n')) %}
+    {% do adapter.execute(usual | join(';\n')) %}
+    {{ return(rows) }}
+{% endmacro %}
+
 {% macro postgres___refill(table, other) %}{{ return(bateia.duckdb___refill(table, other)) }}{% endmacro %}

@@ -68,6 +68,8 @@
     {{ return('select * from ' ~ table) }}
 {% endmacro %}
 
+{% macro spark___query_unsized(sql) %}{{ return(bateia._query(sql)) }}{% endmacro %}
+
 
 {#- Values are read as text and then cast, so that one that does not fit is an error. -#}
 {% macro spark___rows_from_json(json, columns) %}

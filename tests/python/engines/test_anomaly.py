@@ -84,6 +84,7 @@ def shaped(new_shop):
             "zoned_hours": {"period": "hour", "periods": 5, "time": "zoned"},
             "weeks": {"period": "week", "periods": 2},
             "sums": {"measure": "sum", "of": "price", "periods": 9},
+            "many_sums": {"measure": "sum", "of": "price", "periods": 60},
             "signed_sums": {"measure": "sum", "of": "balance", "periods": 9},
             "means": {"measure": "mean", "of": "price", "periods": 9},
             "nulls": {"measure": "nulls", "of": "e mail", "periods": 9},
@@ -118,7 +119,7 @@ def test_the_record_counts_periods_and_gives_figure_and_range(shaped):
         ("hours", ["2024-06-12 08:00"]),
         ("zoned_hours", ["2024-06-12 08:00"]),
         ("weeks", []),
-        *((rule, ["2024-06-11"]) for rule in ("sums", "signed_sums", "means", "nulls")),
+        *((rule, ["2024-06-11"]) for rule in ("sums", "many_sums", "signed_sums", "means", "nulls")),
         ("ended", []),
     ],
 )
@@ -132,6 +133,12 @@ def test_a_private_group_is_judged_and_not_named(shaped):
     records = str(shaped.sql("from quality.checks") + shaped.sql("from quality.failures"))
     logs = "".join(log.read_text() for folder in (shaped.folder, shaped.cache) for log in folder.rglob("dbt.log"))
     assert [name for name in SHAPES if hashlib.md5(name.encode()).hexdigest() in records + logs] == []
+
+
+def test_the_band_is_the_same_however_many_of_its_periods_are_judged(shaped):
+    few, many = (shaped.checks[rule]["facts"]["band"] for rule in ("sums", "many_sums"))
+    assert [point[:5] for point in few] == [point[:5] for point in many]
+    assert [sum(point[5] for point in band) for band in (few, many)] == [9, 60]
 
 
 def test_a_week_is_monday_to_sunday(shaped):
