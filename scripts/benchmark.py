@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks import olist, projects
+from benchmarks import files, olist, projects
 
 # Each takes an empty folder, the folder with the Olist files, and the number of rounds.
 CASES: dict[str, Callable[[Path, Path, int], None]] = {
@@ -18,6 +18,8 @@ CASES: dict[str, Callable[[Path, Path, int], None]] = {
     "models": lambda folder, _, repeat: projects.many_models(folder, repeat),
     "day": lambda folder, _, repeat: projects.one_day(folder, repeat),
     "space": lambda folder, *_: projects.five_releases(folder),
+    "files": lambda folder, _, repeat: files.many_files(folder, repeat),
+    "upload": lambda folder, _, repeat: files.upload(folder, repeat),
     "postgres": olist.on_postgres,
 }
 
