@@ -1,6 +1,7 @@
 """Builds of the Olist project, against the same tables built with no checks."""
 
 import importlib
+import multiprocessing
 import shutil
 import sys
 from pathlib import Path
@@ -35,6 +36,7 @@ CHANGED = dict.fromkeys(
 
 def multiply(source: Path, data: Path, copies: int) -> None:
     shutil.copytree(source, data)
+    duckdb.execute("set enable_progress_bar = false")
     for file in source.glob("olist_*.csv") if copies > 1 else []:
         rows = duckdb.read_csv(str(file), all_varchar=True)
         cells = ", ".join(f"{CHANGED.get(name, '{0}').format(name)} as {name}" for name in rows.columns)
@@ -86,7 +88,9 @@ def on_postgres(folder: Path, source: Path, repeat: int) -> None:
 
 
 def _prepare(folder: Path, source: Path, copies: int) -> dict[str, str]:
-    multiply(source, folder / "data", copies)
+    # Linux counts this process's highest memory as that of each one that it starts later.
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        pool.apply(multiply, (source, folder / "data", copies))
     places = {f"DBT_{place}_PATH": str(folder / "target") for place in ("TARGET", "LOG")}
     places |= {"BATEIA_DATA_DIR": str(folder / "data"), "XDG_CACHE_HOME": str(folder)}
     return places | {"BATEIA_WAREHOUSE": "bateia.duckdb"}
