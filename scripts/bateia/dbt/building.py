@@ -71,6 +71,11 @@ def _record(outcome: Outcome, on_warning: Callable[[str], None] | None) -> Run:
     if on_warning:
         for warning in outcome.warnings:
             on_warning(warning)
+    if outcome.success and not outcome.ran_nodes:
+        raise BateiaError(
+            "dbt found nothing to run, so nothing was published. `bateia build` needs a model, and `bateia publish`"
+            " a test."
+        )
     run = outcome.run
     if run is None or run.status == "running":
         raise BateiaError(

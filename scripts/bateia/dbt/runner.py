@@ -34,6 +34,7 @@ class Outcome:
     error: str | None
     run: Run | None
     warnings: tuple[str, ...] = ()
+    ran_nodes: bool = False
 
 
 def run_dbt(

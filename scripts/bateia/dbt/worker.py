@@ -95,7 +95,8 @@ def _run(opening: dict[str, str], session: Session, listener: _Listener) -> Outc
     except (BateiaError, duckdb.Error) as failure:
         return Outcome(False, error or str(failure), None, warnings)
     # An engine that cannot change a row has not stored it.
-    return Outcome(result.success, error, replace(run, error=amended) if run and amended else run, warnings)
+    run = replace(run, error=amended) if run and amended else run
+    return Outcome(result.success, error, run, warnings, ran_nodes=bool(listener.run_id))
 
 
 def main() -> None:

@@ -45,6 +45,13 @@ def test_publish_parts_hold_and_resume_on_the_target_that_dbt_would_use(shop):
     assert not (shop.folder / "dev.duckdb").exists()
 
 
+def test_publish_in_a_project_with_no_test_says_that_it_needs_one(shop):
+    lab.project(shop, FILES)
+    assert shop.dbt("run").returncode == 0
+    assert "`bateia publish` a test" in shop.json("publish", code=2)["error"]
+    assert shop.json("runs")["runs"][0]["release"] is None
+
+
 def test_a_failed_hook_is_on_record_in_dbts_words(shop):
     hooks = """
 on-run-start: "select {{ 1 // (0 if execute and env_var('BREAK', '') == 'start' else 1) }}"

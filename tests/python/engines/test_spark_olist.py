@@ -70,7 +70,8 @@ def test_an_inner_join_stops_the_build(shop, spark_server):
 def test_a_cent_on_one_engine_fails_the_proof_and_what_was_tried_can_be_published(shop, spark_server):
     amount = "cast({{ 62.31 if target.type == 'spark' else 62.30 }} as decimal(18, 2))"
     model = "{{ config(meta={'bateia_publish': true}) }} select " + amount + " as paid"
-    new_project(spark_server.serve(shop), {"models/payments.sql": model})
+    test = "select * from {{ ref('payments') }} where paid < 0"
+    new_project(spark_server.serve(shop), {"models/payments.sql": model, "tests/no_refund.sql": test})
     [failed] = shop.json("prove", code=1)["tables"]
     assert [(row["_only_in"], row["paid"]) for row in failed["rows"]] == [("duckdb", "62.30"), ("spark", "62.31")]
     assert shop.json("publish", *SPARK)["status"] == "published"
